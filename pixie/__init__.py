@@ -1,0 +1,1 @@
+"""Pixie, the background mind of an AI character."""

@@ -1,0 +1,1 @@
+"""Emotional intelligence: pure rules over perceived labels."""

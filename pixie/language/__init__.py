@@ -1,0 +1,1 @@
+"""The models: the sentence encoder, perception and Ollama."""

@@ -1,0 +1,1 @@
+"""Memory: pure rules for what is kept, linked, forgotten and recalled."""

@@ -1,0 +1,1 @@
+"""Self-regulation: pure rules for planning replies and changing habits."""

@@ -1,0 +1,1 @@
+"""Plain text: sentences, words and dates, in English and German."""

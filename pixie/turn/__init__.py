@@ -1,0 +1,1 @@
+"""The synchronous path from a message to its prompt."""

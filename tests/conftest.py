@@ -1,0 +1,17 @@
+import pytest
+from hypothesis import settings
+
+from pixie.language.encoder import load_encoder
+from pixie.settings import Settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--emotion-cases", help="a JSON Lines file of emotion reference cases")
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    return load_encoder(Settings().cache)

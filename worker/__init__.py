@@ -1,0 +1,1 @@
+"""The processes: Celery, the command line, HTTP and the local stack."""
