@@ -1,0 +1,1 @@
+"""The work of a language model: short batched prompts, and checks on all that comes back."""
