@@ -1,12 +1,13 @@
 """What a message is condensed to before it becomes a memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
-from pixie.text.reading import Reading
+from pixie.text.periods import Precision as Precision
+from pixie.text.reading import Reading, Vectors
 
 
 class Subject(StrEnum):
@@ -28,14 +29,6 @@ class Kind(StrEnum):
     PLAN = "plan"  # announced, and no evidence that it was done
     FEELING = "feeling"
     INFERENCE = "inference"
-
-
-class Precision(StrEnum):
-    MINUTE = "minute"
-    DAY = "day"
-    WEEK = "week"
-    MONTH = "month"
-    YEAR = "year"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +72,5 @@ class Statement:
     topics: tuple[str, ...] = ()  # lower case and in a base form, so that equal topics are equal
     entities: tuple[str, ...] = ()
     event: EventTime | None = None
+    # From the message's sentence vectors; None where the text was reworded and must be embedded.
+    vector: Vectors | None = field(default=None, compare=False, repr=False)
