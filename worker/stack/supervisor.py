@@ -1,0 +1,199 @@
+"""Running a home's services under supervisord, which restarts them and rotates their logs."""
+
+import configparser
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+import psutil
+
+from pixie.errors import Unavailable
+from pixie.home import Home, write_private
+from pixie.worker.stack import marks
+from pixie.worker.stack.launch import Service
+
+# Groups stop in the reverse of this order, so the workers finish while the servers still run.
+SERVERS, WORKERS = GROUPS = ("servers", "workers")
+START_SECONDS = 180
+STOP_SECONDS = 80
+LOG_SIZE, LOG_BACKUPS = "5MB", 2
+
+
+class Supervisor:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+
+    def process(self) -> psutil.Process | None:
+        return _leader(marks.marked(self.home.id))
+
+    def pids(self) -> dict[str, int]:
+        """Return the services that are alive, without asking the supervisor, which may hang."""
+        found = marks.marked(self.home.id)
+        if not (leader := _leader(found)):
+            return {}
+        return {
+            name: process.pid
+            for process, name in found.items()
+            if name != marks.SUPERVISOR and _parent(process) == leader.pid
+        }
+
+    def start(self, groups: Mapping[str, Sequence[Service]]) -> None:
+        """Start the supervisor and the servers; the workers wait for `start_group`."""
+        run = self.home.folder("run")
+        self._configure(groups)
+        (run / "supervisor.sock").unlink(missing_ok=True)
+        mark = {marks.VARIABLE: marks.mark(self.home.id, marks.SUPERVISOR)}
+        with (self.home.folder("logs") / "supervisor.log").open("a") as log:
+            self._child = subprocess.Popen(
+                [sys.executable, "-m", "supervisor.supervisord", "-c", "supervisord.conf"],
+                cwd=run,
+                env=os.environ | self.home.settings.environment() | mark,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                umask=0o077,
+                start_new_session=True,  # Ctrl-C must not reach the servers before the workers.
+            )
+        deadline = time.monotonic() + START_SECONDS
+        while not self._answers():
+            if self._child.poll() is not None or time.monotonic() > deadline:
+                raise self._failure(marks.SUPERVISOR, "did not start")
+            time.sleep(0.02)
+        self.start_group(SERVERS)
+
+    def wait(self) -> bool:
+        """Wait for the supervisor that `start` started, and say whether it was asked to end."""
+        return self._child.wait() == 0
+
+    def start_group(self, group: str) -> None:
+        self._call("startProcessGroup", group, False)
+
+    def stop_group(self, group: str) -> None:
+        self._call("stopProcessGroup", group, True)
+
+    def wait_until(self, ready: Callable[[], bool], name: str) -> None:
+        """Wait for a service to be ready, and give up as soon as any service dies."""
+        deadline = time.monotonic() + START_SECONDS
+        while not ready():
+            for service in self._call("getAllProcessInfo"):
+                if service["stop"] > self._since or service["spawnerr"]:
+                    raise self._failure(service["name"], "stopped while starting")
+            if time.monotonic() > deadline:
+                raise self._failure(name, f"was not ready after {START_SECONDS} seconds")
+            time.sleep(0.05)
+
+    _since = 0
+
+    def stop(self) -> bool:
+        """End every process of the home, and say whether there was any."""
+        found = marks.marked(self.home.id)
+        if leader := _leader(found):
+            marks.end([leader], signal.SIGTERM, patience=STOP_SECONDS)
+        # Only a supervisor that was killed, or hangs, leaves anything for the next steps.
+        self._end(lambda name: name == marks.SUPERVISOR, signal.SIGKILL)
+        self._end(lambda name: name not in ("postgres", "redis"), signal.SIGTERM)
+        self._end(lambda name: True, signal.SIGINT)
+        self._end(lambda name: True, signal.SIGKILL)
+        return bool(found)
+
+    def _end(self, chosen: Callable[[str], bool], number: int) -> None:
+        found = marks.marked(self.home.id)
+        marks.end([process for process in found if chosen(found[process])], number, patience=10)
+
+    def _answers(self) -> bool:
+        with suppress(Unavailable):
+            return bool(self._call("getPID"))
+        return False
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        from http.client import HTTPException
+        from xmlrpc.client import Fault, ServerProxy
+
+        from supervisor.xmlrpc import SupervisorTransport
+
+        transport = SupervisorTransport(serverurl=f"unix://{self._socket}")
+        try:
+            with ServerProxy("http://supervisor", transport) as proxy:
+                return getattr(proxy.supervisor, method)(*arguments)
+        except (OSError, HTTPException, Fault) as error:
+            raise Unavailable("The stack has been stopped. Start it with `pixie up`.") from error
+
+    @property
+    def _socket(self) -> str:
+        return f"{self.home.short_path}/run/supervisor.sock"
+
+    def _failure(self, name: str, what: str) -> Unavailable:
+        log = self.home.path / "logs" / f"{name}.log"
+        lines = log.read_text(errors="replace").splitlines()[-8:] if log.exists() else []
+        return Unavailable(
+            f"The {name} process {what}. The end of {log}:\n"
+            + "".join(f"  {line}\n" for line in lines)
+            + "Remove the cause, then run `pixie up` again."
+        )
+
+    def _configure(self, groups: Mapping[str, Sequence[Service]]) -> None:
+        # Paths are relative to the run folder, as supervisord gives meaning to % and ; in them.
+        config = configparser.ConfigParser(interpolation=None)
+        config["supervisord"] = {
+            "nodaemon": "true",
+            "silent": "true",
+            "user": str(os.geteuid()),
+            "logfile": "../logs/supervisor.log",
+            "logfile_maxbytes": LOG_SIZE,
+            "logfile_backups": str(LOG_BACKUPS),
+            "childlogdir": ".",
+        }
+        config["unix_http_server"] = {"file": self._socket}
+        config["rpcinterface:supervisor"] = {
+            "supervisor.rpcinterface_factory": "supervisor.rpcinterface:make_main_rpcinterface"
+        }
+        for group in GROUPS:
+            services = groups.get(group, ())
+            names = ",".join(service.name for service in services)
+            config[f"group:{group}"] = {"programs": names, "priority": str(GROUPS.index(group))}
+            for service in services:
+                config[f"program:{service.name}"] = self._program(service)
+        with (self.home.folder("run") / "supervisord.conf").open("w") as file:
+            config.write(file)
+
+    def _program(self, service: Service) -> dict[str, str]:
+        plan = f"{service.name}.json"
+        write_private(self.home.folder("run") / plan, json.dumps(asdict(service)))
+        launcher = [sys.executable, "-m", "pixie.worker.stack.launch", plan, self.home.id]
+        return {
+            "command": shlex.join(launcher).replace("%", "%%"),
+            "autostart": "false",
+            "autorestart": "true",
+            "startsecs": "0",  # With any other value supervisord gives up on a service in the end.
+            "stopsignal": service.stop_signal,
+            "stopwaitsecs": str(service.stop_seconds),
+            "killasgroup": "true",
+            "redirect_stderr": "true",
+            "stdout_logfile": f"../logs/{service.name}.log",
+            "stdout_logfile_maxbytes": LOG_SIZE,
+            "stdout_logfile_backups": str(LOG_BACKUPS),
+        }
+
+
+def _leader(found: Mapping[psutil.Process, str]) -> psutil.Process | None:
+    """Return the supervisor. A service that is just being launched still carries its mark."""
+    for process, name in found.items():
+        with suppress(ProcessLookupError):
+            if name == marks.SUPERVISOR and os.getsid(process.pid) == process.pid:
+                return process
+    return None
+
+
+def _parent(process: psutil.Process) -> int | None:
+    try:
+        return process.ppid()
+    except psutil.NoSuchProcess:
+        return None
