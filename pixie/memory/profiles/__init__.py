@@ -1,0 +1,1 @@
+"""The five profiles of each actor: their material, and their wording without a model."""
