@@ -5,7 +5,7 @@ child and vanishes with the last of them, so it never points at a stranger.
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import psutil
@@ -38,7 +38,13 @@ def _service_of(process: psutil.Process, home_id: str) -> str | None:
     return value.removeprefix(prefix) if value.startswith(prefix) else None
 
 
-def end(processes: Iterable[psutil.Process], signal: int, *, patience: float) -> None:
+def end(
+    processes: Iterable[psutil.Process],
+    signal: int,
+    *,
+    patience: float,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> None:
     """Signal the processes and wait until they are gone, or patience has run out."""
     left = list(processes)
     for process in left:
@@ -46,6 +52,7 @@ def end(processes: Iterable[psutil.Process], signal: int, *, patience: float) ->
             process.send_signal(signal)
     deadline = time.monotonic() + patience
     while any(map(_alive, left)) and time.monotonic() < deadline:
+        meanwhile()
         time.sleep(0.02)
 
 

@@ -1,5 +1,7 @@
 """PostgreSQL and Redis: the home's own, or the operator's."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from pixie.errors import Unavailable
@@ -47,12 +49,16 @@ def await_servers(supervisor: Supervisor) -> None:
     )
     for name, problem_of, variable, url in checks:
         if not url:
-            supervisor.wait_until(lambda check=problem_of: not check(home), name)  # type: ignore[misc]
+            supervisor.wait_until(partial(_is_fine, problem_of, home), name)
         elif problem := problem_of(home):
             raise Unavailable(
                 f"The server in {variable} cannot be used ({problem}). Start it, correct the URL, "
                 "or unset the variable to let Pixie run its own."
             )
+
+
+def _is_fine(problem_of: Callable[[Home], str | None], home: Home) -> bool:
+    return problem_of(home) is None
 
 
 def libpq_url(home: Home) -> str:

@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -21,7 +22,7 @@ from pixie.worker.stack import marks
 from pixie.worker.stack.launch import Service
 
 # Groups stop in the reverse of this order, so the workers finish while the servers still run.
-SERVERS, WORKERS = GROUPS = ("servers", "workers")
+SERVERS, MODELS, WORKERS = GROUPS = ("servers", "models", "workers")
 START_SECONDS = 180
 STOP_SECONDS = 80
 LOG_SIZE, LOG_BACKUPS = "5MB", 2
@@ -30,6 +31,7 @@ LOG_SIZE, LOG_BACKUPS = "5MB", 2
 class Supervisor:
     def __init__(self, home: Home) -> None:
         self.home = home
+        self._started: dict[str, int] = {}
 
     def process(self) -> psutil.Process | None:
         return _leader(marks.marked(self.home.id))
@@ -46,7 +48,7 @@ class Supervisor:
         }
 
     def start(self, groups: Mapping[str, Sequence[Service]]) -> None:
-        """Start the supervisor and the servers; the workers wait for `start_group`."""
+        """Start the supervisor and the servers; the other groups wait for `start_group`."""
         run = self.home.folder("run")
         self._configure(groups)
         (run / "supervisor.sock").unlink(missing_ok=True)
@@ -55,7 +57,7 @@ class Supervisor:
             self._child = subprocess.Popen(
                 [sys.executable, "-m", "supervisor.supervisord", "-c", "supervisord.conf"],
                 cwd=run,
-                env=os.environ | self.home.settings.environment() | mark,
+                env=_inherited() | self.home.settings.environment() | mark,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -75,38 +77,52 @@ class Supervisor:
 
     def start_group(self, group: str) -> None:
         self._call("startProcessGroup", group, False)
+        services = self._call("getAllProcessInfo")
+        self._started |= {each["name"]: each["pid"] for each in services if each["group"] == group}
 
     def stop_group(self, group: str) -> None:
         self._call("stopProcessGroup", group, True)
+        self._started.clear()
 
-    def wait_until(self, ready: Callable[[], bool], name: str) -> None:
+    def wait_until(self, ready: Callable[[], bool], *names: str) -> None:
         """Wait for a service to be ready, and give up as soon as any service dies."""
         deadline = time.monotonic() + START_SECONDS
         while not ready():
             for service in self._call("getAllProcessInfo"):
-                if service["stop"] > self._since or service["spawnerr"]:
+                first = self._started.get(service["name"])
+                if first is not None and not 0 < first == service["pid"]:
                     raise self._failure(service["name"], "stopped while starting")
             if time.monotonic() > deadline:
-                raise self._failure(name, f"was not ready after {START_SECONDS} seconds")
+                raise Unavailable(
+                    f"No answer from {', '.join(names)} within {START_SECONDS} seconds. See the "
+                    f"logs in {self.home.path / 'logs'}, then run `pixie up` again."
+                )
             time.sleep(0.05)
-
-    _since = 0
 
     def stop(self) -> bool:
         """End every process of the home, and say whether there was any."""
+        self.home.record(None)
         found = marks.marked(self.home.id)
+        if not found:
+            return False
         if leader := _leader(found):
-            marks.end([leader], signal.SIGTERM, patience=STOP_SECONDS)
+            marks.end([leader], signal.SIGTERM, patience=STOP_SECONDS, meanwhile=self._nudge)
         # Only a supervisor that was killed, or hangs, leaves anything for the next steps.
         self._end(lambda name: name == marks.SUPERVISOR, signal.SIGKILL)
         self._end(lambda name: name not in ("postgres", "redis"), signal.SIGTERM)
         self._end(lambda name: True, signal.SIGINT)
         self._end(lambda name: True, signal.SIGKILL)
-        return bool(found)
+        return True
 
     def _end(self, chosen: Callable[[str], bool], number: int) -> None:
         found = marks.marked(self.home.id)
         marks.end([process for process in found if chosen(found[process])], number, patience=10)
+
+    def _nudge(self) -> None:
+        """Wake the supervisor, which would otherwise sleep for a second after each group."""
+        with socket.socket(socket.AF_UNIX) as door, suppress(OSError):
+            door.setblocking(False)
+            door.connect(self._socket)
 
     def _answers(self) -> bool:
         with suppress(Unavailable):
@@ -181,6 +197,12 @@ class Supervisor:
             "stdout_logfile_maxbytes": LOG_SIZE,
             "stdout_logfile_backups": str(LOG_BACKUPS),
         }
+
+
+def _inherited() -> dict[str, str]:
+    """Leave out what is meant for another project's servers, as it would override ours."""
+    foreign = ("CELERY_", "FLOWER_", "UVICORN_", "WEB_CONCURRENCY")
+    return {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
 
 
 def _leader(found: Mapping[psutil.Process, str]) -> psutil.Process | None:

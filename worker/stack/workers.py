@@ -1,0 +1,94 @@
+"""Pixie's own processes: a Celery worker for each lane, beat, Flower and the HTTP server."""
+
+import sys
+from functools import partial
+
+from pixie.home import Home
+from pixie.worker.stack import ports
+from pixie.worker.stack.launch import Service
+from pixie.worker.stack.supervisor import Supervisor
+
+BACKGROUND_NICENESS = 10
+FLOWER_USER = "pixie"
+PING_SECONDS = 2.0
+
+_CELERY = (sys.executable, "-m", "celery", "--app=pixie.worker.app", "--quiet")
+# At INFO, Celery would log each task's result, and a turn's result is private.
+_QUIET = "--loglevel=WARNING"
+# The stack grows by processes; thread pools within each would only fight over the cores.
+_LEAN = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "2",
+    "PYTHONUNBUFFERED": "1",
+}
+
+
+def workers(home: Home) -> list[Service]:
+    return [
+        _lane(home, "turn", concurrency=1, niceness=0),
+        _lane(home, "cpu", concurrency=home.settings.cpu_workers, niceness=BACKGROUND_NICENESS),
+        _lane(home, "llm", concurrency=1, niceness=BACKGROUND_NICENESS),
+        Service("beat", [*_CELERY, "beat", _QUIET, "--schedule=beat-schedule"], ".", _LEAN),
+    ]
+
+
+def _lane(home: Home, lane: str, *, concurrency: int, niceness: int) -> Service:
+    options = [
+        f"--queues={lane}",
+        f"--hostname={lane}@%n-{home.id[:6]}",  # Homes on one machine may share a broker.
+        "--pool=prefork",
+        f"--concurrency={concurrency}",
+        "--without-gossip",
+        "--without-mingle",
+    ]
+    return Service(lane, [*_CELERY, "worker", _QUIET, *options], ".", _LEAN, niceness)
+
+
+def web_servers(home: Home) -> list[Service]:
+    return [_flower(home), _http(home)]
+
+
+def _flower(home: Home) -> Service:
+    options = [
+        f"--address={ports.LOOPBACK}",
+        f"--port={home.settings.flower_port}",
+        "--read_only=true",
+        "--max_tasks=2000",  # Its history lives in memory.
+        "--logging=warning",
+    ]
+    login = {"FLOWER_BASIC_AUTH": f"{FLOWER_USER}:{home.token}"}
+    command = [*_CELERY, "flower", *options]
+    return Service("flower", command, ".", _LEAN | login, BACKGROUND_NICENESS)
+
+
+def _http(home: Home) -> Service:
+    options = [
+        f"--host={home.settings.host}",
+        f"--port={home.settings.port}",
+        "--no-access-log",  # Addresses hold names and search queries.
+        "--log-level=warning",
+        "--timeout-graceful-shutdown=5",
+    ]
+    uvicorn = [sys.executable, "-m", "uvicorn", "--factory", "pixie.worker.http.app:create_app"]
+    return Service("http", [*uvicorn, *options], ".", _LEAN)
+
+
+def await_workers(supervisor: Supervisor) -> None:
+    from pixie.worker.health import ping_lanes
+
+    def answered() -> bool:
+        return None not in ping_lanes(supervisor.home.settings, PING_SECONDS).values()
+
+    supervisor.wait_until(answered, "turn", "cpu", "llm")
+
+
+def await_web_servers(supervisor: Supervisor) -> None:
+    settings = supervisor.home.settings
+    checks = {
+        "http": f"{ports.url(settings.host, settings.port)}/health",
+        "flower": f"{ports.url(ports.LOOPBACK, settings.flower_port)}/healthcheck",
+    }
+    for name, address in checks.items():
+        supervisor.wait_until(partial(ports.answers, address), name)
