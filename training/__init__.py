@@ -1,0 +1,1 @@
+"""Training of the perception heads. Nothing here is installed."""
