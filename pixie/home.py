@@ -22,8 +22,8 @@ _FIT_FOR_SOCKETS = re.compile(r"[\w./-]{1,75}", re.ASCII)
 class Choices(BaseModel, frozen=True):
     """What a stack was started with, kept for the processes that lack its environment."""
 
-    port: int
-    flower_port: int
+    http_url: str
+    flower_url: str
     requested_model: str | None = None
     model: str | None = None
     ollama_url: str | None = None

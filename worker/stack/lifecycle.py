@@ -138,8 +138,8 @@ def _start_in_order(supervisor: Supervisor, *, web: bool) -> None:
 
 def _choices(settings: Settings) -> Choices:
     return Choices(
-        port=settings.port,
-        flower_port=settings.flower_port,
+        http_url=ports.url(settings.host, settings.port),
+        flower_url=ports.url(ports.LOOPBACK, settings.flower_port),
         requested_model=settings.model,
         ollama_url=settings.ollama_url,
     )
@@ -148,7 +148,7 @@ def _choices(settings: Settings) -> Choices:
 def _join(supervisor: Supervisor, *, detach: bool) -> None:
     """A second `up --detach` is content with the running stack, unless it asks for another."""
     home = supervisor.home
-    compared = {"port", "flower_port", "requested_model"}
+    compared = {"http_url", "flower_url", "requested_model"}
     wanted = _choices(home.settings).model_dump(include=compared)
     same = home.choices and home.choices.model_dump(include=compared) == wanted
     if not (detach and same):

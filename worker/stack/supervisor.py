@@ -26,6 +26,7 @@ SERVERS, MODELS, WORKERS = GROUPS = ("servers", "models", "workers")
 START_SECONDS = 180
 STOP_SECONDS = 80
 LOG_SIZE, LOG_BACKUPS = "5MB", 2
+STOPPED = "The stack has been stopped. Start it with `pixie up`."
 
 
 class Supervisor:
@@ -140,7 +141,7 @@ class Supervisor:
             with ServerProxy("http://supervisor", transport) as proxy:
                 return getattr(proxy.supervisor, method)(*arguments)
         except (OSError, HTTPException, Fault) as error:
-            raise Unavailable("The stack has been stopped. Start it with `pixie up`.") from error
+            raise Unavailable(STOPPED) from error
 
     @property
     def _socket(self) -> str:

@@ -3,10 +3,11 @@
 import sys
 from functools import partial
 
+from pixie.errors import Unavailable
 from pixie.home import Home
 from pixie.worker.stack import ports
 from pixie.worker.stack.launch import Service
-from pixie.worker.stack.supervisor import Supervisor
+from pixie.worker.stack.supervisor import STOPPED, Supervisor
 
 BACKGROUND_NICENESS = 10
 FLOWER_USER = "pixie"
@@ -85,10 +86,8 @@ def await_workers(supervisor: Supervisor) -> None:
 
 
 def await_web_servers(supervisor: Supervisor) -> None:
-    settings = supervisor.home.settings
-    checks = {
-        "http": f"{ports.url(settings.host, settings.port)}/health",
-        "flower": f"{ports.url(ports.LOOPBACK, settings.flower_port)}/healthcheck",
-    }
+    if not (choices := supervisor.home.choices):
+        raise Unavailable(STOPPED)
+    checks = {"http": f"{choices.http_url}/health", "flower": f"{choices.flower_url}/healthcheck"}
     for name, address in checks.items():
         supervisor.wait_until(partial(ports.answers, address), name)

@@ -1,0 +1,26 @@
+"""What must be done once before workers start, where `pixie up` is not the one to start them."""
+
+import sys
+
+from pixie.errors import InvalidInput, PixieError
+from pixie.home import Home
+from pixie.language.encoder_files import encoder_folder
+from pixie.language.models import ensure_model
+from pixie.settings import Settings
+from pixie.store.migrate import upgrade
+
+
+def prepare(settings: Settings) -> None:
+    upgrade(Home(settings).database_url)
+    encoder_folder(settings.cache)
+    if settings.model:
+        if not settings.ollama_url:
+            raise InvalidInput("PIXIE_MODEL needs a server. Set PIXIE_OLLAMA_URL.")
+        ensure_model(settings.ollama_url, settings.model, settings.cache)
+
+
+if __name__ == "__main__":
+    try:
+        prepare(Settings.load())
+    except PixieError as error:
+        sys.exit(str(error))
