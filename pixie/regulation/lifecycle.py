@@ -1,0 +1,172 @@
+"""How a resolution is formed, judged against its baseline, and given up or made permanent."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from datetime import datetime
+from hashlib import blake2b
+
+from pixie.regulation import feedback, gravitation, health, monotony, wording
+from pixie.regulation.gravitation import Trait
+from pixie.regulation.resolution import (
+    CATEGORIES,
+    STRONGEST,
+    WEAKEST,
+    Change,
+    Dimension,
+    Finding,
+    Force,
+    Resolution,
+    Step,
+)
+from pixie.text.languages import Language
+
+EVALUATED_AFTER = 25  # replies
+INCREMENT = 0.1
+IMPROVEMENT = 0.05
+FUTILE_EVALUATIONS = 3
+WEEKS_TO_CORE = 4
+RELAPSE = 0.15
+
+# For how many replies after its end a resolution is not formed again.
+_REST = {
+    Step.INEFFECTIVE: 200,
+    Step.REJECTED: 200,
+    Step.ENDED: 200,
+    Step.REVERSED: 200,
+    Step.RESOLVED: 200,  # else a share that hovers at its alarm would switch it on and off
+    Step.FADED: 1,
+    Step.WITHDRAWN: 0,
+}
+_EVALUATIONS = (Step.STRENGTHENED, Step.KEPT, Step.WEAKENED)
+_FIRST_STRENGTH: dict[Force, Callable[[Finding], float]] = {
+    Force.MONOTONY: monotony.first_strength,
+    Force.FEEDBACK: feedback.first_strength,
+    Force.GRAVITATION: gravitation.first_strength,
+    Force.HEALTH: lambda _: health.STRENGTH,
+}
+
+
+def form(
+    finding: Finding,
+    *,
+    turns: int,
+    reply_count: int,
+    core: Collection[Trait],
+    language: Language,
+    now: datetime,
+) -> Resolution:
+    strength = _FIRST_STRENGTH[finding.force](finding)
+    identity = "\n".join((*finding.key, str(reply_count), now.isoformat()))
+    return Resolution(
+        id=blake2b(identity.encode(errors="surrogatepass"), digest_size=5).hexdigest(),
+        force=finding.force,
+        dimension=finding.dimension,
+        value=finding.value,
+        scope=finding.scope,
+        quote=finding.quote,
+        category=CATEGORIES[finding.dimension],
+        text=wording.text(finding, language),
+        reason=wording.reason(finding, language),
+        strength=strength,
+        baseline=finding,
+        turns_analysed=turns,
+        half_life_days=_half_life(finding, core),
+        created_at=now,
+        reply_count=reply_count,
+        history=(Change(now, Step.FORMED, strength, finding.level),),
+        message_ids=finding.message_ids,
+    )
+
+
+def resting(past: Resolution, finding: Finding, reply_count: int) -> bool:
+    """Whether an ended resolution still stands in the way of a new one like it."""
+    since = reply_count - past.reply_count
+    if past.force is Force.HEALTH:
+        return past.ending is not Step.WITHDRAWN and since < 1
+    if past.ending is Step.RESOLVED and past.force is not Force.FEEDBACK:
+        clear = finding.level >= min(1, _alarm(finding) + RELAPSE)
+        return since < (2 * EVALUATED_AFTER if clear else _REST[Step.RESOLVED])
+    return since < _REST[past.history[-1].step]
+
+
+def evaluate(resolution: Resolution, fresh: Finding, reply_count: int, now: datetime) -> Resolution:
+    """Take one step, given the measure on the replies since the last evaluation."""
+    step, moved = _step(resolution, fresh), _moved(resolution.baseline, fresh)
+    strength = resolution.strength_at(now)
+    strength += INCREMENT * ((step is Step.STRENGTHENED) - (step is Step.WEAKENED))
+    if resolution.force is Force.HEALTH and fresh.alarm:
+        strength = max(strength, health.STRENGTH)
+    if strength < WEAKEST and step in _EVALUATIONS and resolution.force is not Force.HEALTH:
+        step = Step.RESOLVED if step is Step.WEAKENED else Step.FADED
+    change = Change(now, step, bounded(strength), fresh.level, moved)
+    judged = replace(resolution.changed(change), evaluated_at=now, reply_count=reply_count)
+    if step not in _EVALUATIONS:
+        return replace(judged, active=False)
+    return replace(judged, in_core=judged.in_core or _lasting(judged))
+
+
+def end(
+    resolution: Resolution, reply_count: int, now: datetime, why: Step = Step.ENDED
+) -> Resolution:
+    """End a resolution; by default on the operator's word. One that has ended stays as it is."""
+    if not resolution.active:
+        return resolution
+    return resolution.ended(Change(now, why, bounded(resolution.strength_at(now))), reply_count)
+
+
+def bounded(strength: float) -> float:
+    return round(min(STRONGEST, max(WEAKEST, strength)), 4)
+
+
+def _alarm(finding: Finding) -> float:
+    if finding.dimension is Dimension.CORE:
+        return gravitation.STRAYED
+    # Coverage and quality are counts, where the alarm is clear as it is.
+    return monotony.ALARMS.get(finding.dimension, -RELAPSE)
+
+
+def _step(resolution: Resolution, fresh: Finding) -> Step:
+    baseline = resolution.baseline
+    if resolution.force is Force.FEEDBACK:
+        if not fresh.alarm:
+            return Step.WEAKENED
+        return Step.STRENGTHENED if fresh.level * baseline.level > 0 else Step.REVERSED
+    past = [change for change in resolution.history if change.step in _EVALUATIONS]
+    if not fresh.alarm:
+        return Step.RESOLVED if past and past[-1].step is Step.WEAKENED else Step.WEAKENED
+    if _moved(baseline, fresh):
+        return Step.KEPT
+    return Step.INEFFECTIVE if _futile(resolution) else Step.STRENGTHENED
+
+
+def _futile(resolution: Resolution) -> bool:
+    """Whether this is the third evaluation in a row to find no improvement at full strength."""
+    if resolution.force is Force.HEALTH:
+        return False  # giving up is no answer to a character that isolates its user
+    first, *rest = resolution.history[-FUTILE_EVALUATIONS:]
+    full = all(change.strength >= STRONGEST for change in (first, *rest))
+    unmoved = [change.step for change in rest] == [Step.STRENGTHENED] * (FUTILE_EVALUATIONS - 1)
+    return full and unmoved
+
+
+def _moved(baseline: Finding, fresh: Finding) -> bool:
+    if baseline.force is Force.FEEDBACK:
+        more = fresh.count / fresh.total - baseline.count / baseline.total
+        return round(more if baseline.level > 0 else -more, 4) >= IMPROVEMENT
+    return round(baseline.level - fresh.level, 4) >= IMPROVEMENT
+
+
+def _lasting(resolution: Resolution) -> bool:
+    upheld = [change for change in resolution.history if change.step in _EVALUATIONS]
+    weeks = {change.at.isocalendar()[:2] for change in upheld}
+    return len(weeks) >= WEEKS_TO_CORE and upheld[-1].moved
+
+
+def _half_life(finding: Finding, core: Collection[Trait]) -> float:
+    """Return 28 days for a pull towards the core, 7 for one away from it, and else 14."""
+    if finding.force is Force.GRAVITATION:
+        return 28.0
+    if finding.value not in gravitation.expressions(core):
+        return 14.0
+    liked = finding.force is Force.FEEDBACK and finding.level > 0
+    return 28.0 if liked or finding.dimension is Dimension.COVERAGE else 7.0
