@@ -96,6 +96,7 @@ class Home:
 
     def record(self, choices: Choices | None) -> None:
         if choices:
+            self.folder("run")
             write_private(self._choices_file, choices.model_dump_json())
         else:
             self._choices_file.unlink(missing_ok=True)

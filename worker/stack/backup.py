@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from alembic.script import ScriptDirectory
@@ -32,7 +32,14 @@ WHERE member.refclassid = 'pg_namespace'::regclass
   AND object.type IN ('table', 'view', 'materialized view', 'sequence', 'function', 'type')
   AND (member.classid, member.objid) NOT IN
       (SELECT classid, objid FROM pg_depend WHERE deptype = 'e')
+ORDER BY object.type <> 'table'
 \gexec
+"""
+# Caches in hosts compare a pair's counters, which have just gone back and could meet their old
+# values again. An epoch that was never used makes each of them read afresh.
+_NEW_EPOCH = """
+RESET search_path;
+UPDATE pairs SET epoch = greatest(epoch + 1, extract(epoch FROM clock_timestamp()) * 1000);
 """
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
 _PSQL = ("--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
@@ -44,7 +51,7 @@ def backup(settings: Settings, file: Path) -> None:
     if not settings.database_url and not (home.path / "postgres").exists():
         raise NotFound(f"There is no database in {home.path}. Check PIXIE_HOME.")
     with exclusively(home), servers_only(settings), _replacing(file) as partial:
-        _connected(home, "pg_dump", "--format=custom", stdout=partial)
+        _connected(home, "pg_dump", "--format=custom", f"--file={partial}")
 
 
 def restore(settings: Settings, file: Path, *, replace: bool) -> None:
@@ -63,15 +70,13 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> None:
 
 
 @contextmanager
-def _replacing(file: Path) -> Iterator[IO[bytes]]:
+def _replacing(file: Path) -> Iterator[Path]:
     try:
-        with NamedTemporaryFile(dir=file.parent, prefix=".pixie-", delete=False) as partial:
-            try:
-                yield partial
-                os.fsync(partial.fileno())
-                Path(partial.name).replace(file)
-            finally:
-                Path(partial.name).unlink(missing_ok=True)
+        with TemporaryDirectory(dir=file.parent, prefix=".pixie-") as folder:
+            partial = Path(folder, "backup")
+            partial.touch(mode=0o600)
+            yield partial
+            partial.replace(file)
     except OSError as error:
         raise InvalidInput(
             f"{file} cannot be written ({error.strerror}). Name a file in a folder of your own."
@@ -106,6 +111,7 @@ def _script(home: Home, file: Path) -> Iterator[IO[bytes]]:
     with TemporaryFile(dir=home.folder("run"), buffering=0) as script:
         script.write(_DROP_EVERYTHING.encode())
         _read(home, file, "--no-owner", "--no-privileges", "--no-comments", stdout=script)
+        script.write(_NEW_EPOCH.encode())
         # Servers older than PostgreSQL 17 do not know this setting.
         script.seek(0)
         if (at := script.read(8192).find(b"\nSET transaction_timeout")) >= 0:
@@ -143,20 +149,14 @@ def _read(home: Home, file: Path, *options: str, stdout: IO[bytes] | None = None
         ) from None
 
 
-def _connected(
-    home: Home,
-    program: str,
-    *options: str,
-    stdin: IO[bytes] | None = None,
-    stdout: IO[bytes] | None = None,
-) -> str:
+def _connected(home: Home, program: str, *options: str, stdin: IO[bytes] | None = None) -> str:
     address = conninfo_to_dict(libpq_url(home))
     # Arguments can be read by every user of the machine, and the environment cannot.
     password = address.pop("password", None)
     target = ("--no-password", f"--dbname={make_conninfo('', **address)}")
     secret = {"PGPASSWORD": str(password)} if password else {}
     try:
-        return _run(home, program, *target, *options, secret=secret, stdin=stdin, stdout=stdout)
+        return _run(home, program, *target, *options, secret=secret, stdin=stdin)
     except subprocess.CalledProcessError as error:
         raise PixieError(
             f"{program} failed ({_reason(error)}). Nothing was changed. Check the free disk space "
