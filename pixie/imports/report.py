@@ -19,7 +19,7 @@ class Format(StrEnum):
 
 
 class Skip(StrEnum):
-    """Why a message was left out, worded to follow a count."""
+    """Why a message was left out."""
 
     SYSTEM = "system text or notice"
     REASONING = "reasoning"
@@ -30,6 +30,7 @@ class Skip(StrEnum):
     FORWARDED = "forwarded"
     OTHER_BRANCH = "on another branch"
     OTHER_SPEAKER = "said by someone else"
+    OTHER_CHAT = "in another chat"
     NOT_TO_REMEMBER = "marked as not to be remembered"
     REPEATED = "repeated in the export"
 
