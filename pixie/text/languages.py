@@ -12,11 +12,17 @@ class Language(StrEnum):
 # Frequent words that exist in only one of the two.
 _ENGLISH = frozenset(
     "the and you i is it to of my that for with have this are what not but your me we be do "
-    "at on how just about can thanks yes it's i'm don't".split()
+    "at on how just about can thanks yes it's i'm don't "
+    "he she they his her our has had got from been did does who where when why would there "
+    "really very some like".split()
 )
 _GERMAN = frozenset(
     "der das und ich du ist es zu nicht ein eine einen mein meine mit habe hab wie aber auch "
-    "dir mir mich dich wir sie für auf noch schon dass bin bist danke ja nein heute sehr".split()
+    "dir mir mich dich wir sie für auf noch schon dass bin bist danke ja nein heute sehr "
+    "den dem des einem einer meinen meinem meiner dein deine unser unsere uns sind hast hatte "
+    "waren wird kann kannst muss von vom zum zur aus bei beim nach seit über oder wenn weil "
+    "nur mal jetzt gerade gestern morgen immer kein keine keinen gern gerne wohne heißt heiße "
+    "wer wo wann warum welche welchen welcher gut guten hallo bitte nen".split()
 )
 _WORD = re.compile(r"[\w']+")
 

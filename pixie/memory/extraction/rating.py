@@ -1,0 +1,121 @@
+"""How much a sentence is worth remembering: linear heads on its vector and its grammar."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pixie.memory.extraction import wordlists
+from pixie.memory.extraction.sentence import Person, Sentence
+from pixie.memory.short_term import KEEP_FROM, PROMOTE_FROM
+from pixie.text.reading import Vectors
+from pixie.text.tense import Tense
+
+WORTH = ("none", "passing", "lasting")
+DIMENSIONS = ("identity", "family", "home", "work", "health", "pets", "interests", "values")
+HEADS_FILE = "rating.npz"
+_TOP_PASSING, _TOP_LASTING = 0.55, 0.9
+
+_BIOGRAPHY = re.compile(
+    r"\b(?:my name|call me|named|called|i(?:'m| am|m) (?:an?|from|\d+)|i (?:live|work|study|teach"
+    r"|own|speak|play|have (?:an?|two|three|\d+))|grew up|born|moved|married|engaged|divorced"
+    r"|pregnant|died|passed away|diagnosed|allergic|graduated|adopted|joined|started|retired"
+    r"|years?|since|favou?rite|as a (?:kid|child)|heiß[et]|nenn mich|wohne|lebe|arbeite|studiere"
+    r"|aufgewachsen|geboren|umgezogen|verheiratet|geheiratet|verlobt|geschieden|schwanger"
+    r"|gestorben|allergisch|angefangen|seit|jahren?|lieblings\w+|als kind)\b"
+)
+_HABIT = frozenset(
+    "always every usually never often immer jeden jede jedes meistens nie oft".split()
+)
+_FLEETING = frozenset(
+    "today tonight tomorrow now currently morning afternoon rn heute morgen gerade grad gleich "
+    "jetzt nachher".split()
+)
+_DATED = frozenset(
+    "yesterday last ago recently next week weekend month gestern letzte letzten letztes neulich "
+    "nächste nächsten woche wochenende monat".split()
+)
+LIKING = frozenset(
+    "love loves like likes enjoy adore prefer hate dislike favorite favourite fan passionate "
+    "passion obsessed liebe mag gern gerne liebsten hasse".split()
+)
+
+
+def grammar(sentence: Sentence) -> Vectors:
+    """Return what the encoder hardly sees: who is meant, and how particular the sentence is."""
+    said, things = sentence.words, sentence.nouns.things
+    marks = (
+        *(sentence.person is person for person in Person),
+        *(sentence.tense is tense for tense in Tense),
+        *(
+            not said.isdisjoint(words)
+            for words in (wordlists.SELF, wordlists.OWN, wordlists.ME, wordlists.YOU)
+        ),
+        *(not said.isdisjoint(words) for words in (_HABIT, _FLEETING, _DATED, LIKING)),
+        not sentence.has_particulars,
+        len(things) > 1,
+        bool(sentence.nouns.names),
+        sentence.has_number,
+        not wordlists.PEOPLE.isdisjoint(things),
+        not wordlists.PETS.isdisjoint(things),
+        sentence.points_back,
+        len(sentence.tokens) < 5,
+        _BIOGRAPHY.search(sentence.text.lower().replace("’", "'")) is not None,
+    )
+    return np.array(marks, dtype=np.float32)
+
+
+class Head(NamedTuple):
+    """The last row of `weights` is the bias."""
+
+    weights: Vectors
+
+    def __call__(self, inputs: Vectors) -> Vectors:
+        scores = inputs @ self.weights[:-1] + self.weights[-1]
+        odds = np.exp(scores - scores.max())
+        shares: Vectors = odds / odds.sum()
+        return shares
+
+
+@dataclass(frozen=True, slots=True)
+class Rater:
+    worth: Head  # vector and grammar
+    worth_abroad: Head  # the vector alone, for other languages
+    worth_asked: Head  # what the answer to a question would be worth
+    dimension: Head
+
+    @classmethod
+    @cache
+    def built_in(cls) -> Self:
+        with (files(__package__) / HEADS_FILE).open("rb") as file, np.load(file) as heads:
+            return cls(**{name: Head(heads[name]) for name in heads.files})
+
+    def rate(self, sentence: Sentence) -> float:
+        if sentence.foreign:
+            return _rating(self.worth_abroad(sentence.vector))
+        return _rating(self.worth(np.concatenate([sentence.vector, grammar(sentence)])))
+
+    def rate_answer(self, question: Vectors) -> float:
+        return _rating(self.worth_asked(question))
+
+    def dimension_of(self, vector: Vectors) -> str:
+        return DIMENSIONS[int(self.dimension(vector).argmax())]
+
+
+def _rating(shares: Vectors) -> float:
+    """Map the verdict onto the gates of short-term memory.
+
+    Passing matters stay well below the upper gate, since reinforcement and a character's arousal
+    both raise them.
+    """
+    none, _, lasting = map(float, shares)
+    if lasting >= 0.5:
+        rating = np.interp(lasting, (0.5, 1), (PROMOTE_FROM, _TOP_LASTING))
+    elif none < 0.5:
+        rating = np.interp(lasting + (0.5 - none) / 2, (0, 0.75), (KEEP_FROM, _TOP_PASSING))
+    else:
+        rating = np.interp(none, (0.5, 1), (KEEP_FROM - 0.01, 0))
+    return round(float(rating), 2)
