@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from math import erfc, sqrt
+from math import erfc, fsum, sqrt
 
 from pixie.ei.vocabulary import Cluster, Signal, Strategy
 from pixie.ei.wheel import sector
@@ -107,7 +107,9 @@ def _measures(cluster: Cluster) -> Iterator[Measure]:
     suitable = [strategy.value for strategy in Strategy if REPERTOIRE[cluster][strategy]]
     for dimension, values in (Dimension.STRATEGY, suitable), (Dimension.LENGTH, [SHORT]):
         for value in values:
-            yield Measure(force=Force.FEEDBACK, dimension=dimension, value=value, scope=cluster)
+            yield Measure(
+                force=Force.FEEDBACK, dimension=dimension, value=value, scope=str(cluster)
+            )
 
 
 def _sides(measure: Measure, cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
@@ -127,7 +129,7 @@ def _size(reply: Reply) -> str:
 
 
 def _mean(cases: Sequence[Case]) -> float:
-    return sum(case.rating for case in cases) / len(cases)
+    return fsum(case.rating for case in cases) / len(cases)
 
 
 def _chance(finding: Finding, cases: Sequence[Case]) -> float:
@@ -135,6 +137,6 @@ def _chance(finding: Finding, cases: Sequence[Case]) -> float:
     inside, outside = _sides(finding, cases)
     everyone = inside + outside
     middle = _mean(everyone)
-    variance = sum((case.rating - middle) ** 2 for case in everyone) / (len(everyone) - 1)
+    variance = fsum((case.rating - middle) ** 2 for case in everyone) / (len(everyone) - 1)
     error = sqrt(variance * (1 / len(inside) + 1 / len(outside)))
     return erfc(abs(finding.level) / error / sqrt(2)) if error else 1.0

@@ -158,8 +158,9 @@ def _moved(baseline: Finding, fresh: Finding) -> bool:
 
 def _lasting(resolution: Resolution) -> bool:
     upheld = [change for change in resolution.history if change.step in _EVALUATIONS]
-    weeks = {change.at.isocalendar()[:2] for change in upheld}
-    return len(weeks) >= WEEKS_TO_CORE and upheld[-1].moved
+    # One window in three moves by five points through chance alone.
+    moved = upheld[-1].moved and sum(change.moved for change in upheld[-4:]) >= 3
+    return moved and len({change.week for change in upheld}) >= WEEKS_TO_CORE
 
 
 def _half_life(finding: Finding, core: Collection[Trait]) -> float:

@@ -15,7 +15,7 @@ from pixie.errors import InvalidInput
 from pixie.regulation import gravitation, instructions
 from pixie.regulation.behaviours import asks_for_something
 from pixie.regulation.clusters import CORE, REPERTOIRE, Situation, hurting
-from pixie.regulation.monotony import is_comfort
+from pixie.regulation.monotony import ALARMS, is_comfort
 from pixie.regulation.names import Words
 from pixie.regulation.resolution import Dimension, Force, Resolution, acting
 from pixie.text.languages import Language
@@ -58,7 +58,7 @@ def plan(
     """
     cluster, pain = situation.cluster, hurting(user)
     fitting = (each for each in resolutions if not (pain and each.active and _out_of_place(each)))
-    acts = acting(fitting, now, cluster)
+    acts = _reconciled(acting(fitting, now, cluster), cluster)
     weights = _weights(cluster, acts)
     which, how, ask = _dice(turn_id)
     chosen = _named(strategy) if strategy else _draw(weights, exploration, which)
@@ -107,6 +107,22 @@ def _out_of_place(resolution: Resolution) -> bool:
         )
         return playful or is_comfort(resolution)
     return resolution.force is Force.GRAVITATION and gravitation.Trait.PLAYFUL in resolution.value
+
+
+def _reconciled(acts: _Acting, cluster: Cluster) -> _Acting:
+    """Let breadth outrank praise for a strategy that its cluster alone takes past the alarm."""
+    base = REPERTOIRE[cluster]
+    overused = [
+        each.value
+        for each, _ in acts
+        if (each.force, each.dimension) == (Force.MONOTONY, Dimension.STRATEGY)
+        and base[Strategy(each.value)] > ALARMS[Dimension.STRATEGY] * sum(base.values())
+    ]
+    return [
+        (each, strength)
+        for each, strength in acts
+        if not (each.force is Force.FEEDBACK and each.value in overused and each.baseline.level > 0)
+    ]
 
 
 def _dice(turn_id: str) -> tuple[float, ...]:

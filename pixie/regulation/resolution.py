@@ -9,6 +9,7 @@ from typing import Self
 WEAKEST = 0.05
 STRONGEST = 0.95
 ACTING_PLACES = 5
+CHANGES_IN_FULL = 30
 
 
 class Force(StrEnum):
@@ -127,6 +128,10 @@ class Change:
     moved: bool = False  # whether the replies had changed in the intended direction
     message_id: str | None = None  # the user's message, for a correction
 
+    @property
+    def week(self) -> tuple[int, int]:
+        return self.at.isocalendar()[:2]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Resolution(Measure):
@@ -162,10 +167,18 @@ class Resolution(Measure):
         return max(float(left), WEAKEST) if self.force is Force.HEALTH else float(left)
 
     def changed(self, change: Change) -> Self:
-        return replace(self, strength=change.strength, history=(*self.history, change))
+        return replace(self, strength=change.strength, history=_thinned((*self.history, change)))
 
     def ended(self, change: Change, reply_count: int) -> Self:
         return replace(self.changed(change), active=False, reply_count=reply_count)
+
+
+def _thinned(history: tuple[Change, ...]) -> tuple[Change, ...]:
+    """Of older changes keep the first, objections and one a week, as every turn loads them."""
+    older, recent = history[:-CHANGES_IN_FULL], history[-CHANGES_IN_FULL:]
+    weekly = {change.week: change for change in older}
+    notable = (Step.FORMED, Step.OBJECTED)
+    return (*(c for c in older if c.step in notable or weekly[c.week] is c), *recent)
 
 
 def acting(
