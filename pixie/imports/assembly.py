@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain, groupby, islice
 
-from pixie.imports.identity import Ids, digest
+from pixie.imports.identity import Ids, digest, wording
 from pixie.imports.message import ImportedMessage, Said, Thread
 from pixie.imports.options import ImportOptions
 from pixie.imports.report import Format, Report, Skip
@@ -24,21 +24,22 @@ class _Course:
     opening: bytes
     scope: str  # what sets its dated messages apart from equal ones elsewhere
     time: datetime | None
-    previous: str = ""
+    previous: bytes = b""
 
     @classmethod
     def start(cls, name: str | None, first: list[Said], began: datetime | None) -> "_Course":
-        opening = digest(*(digest(said.role, said.text, _second(said)) for said in first))
+        opening = digest(*(f"{wording(said).hex()} {_second(said)}" for said in first))
         own_name = name or f"import-{opening.hex()[:12]}"
         times = [said.time for said in first if said.time]
         # A converted chat has one time on all its messages, and shares it with other chats.
         scope = own_name if name or len(set(times)) < _OPENING else ""
         return cls(own_name, opening, scope, began or next(iter(times), None))
 
-    def key(self, said: Said) -> bytes:
+    def next_key(self, said: Said) -> bytes:
         """Name a message without its position, which a deletion further up would shift."""
-        context = _second(said) if said.time else digest(self.opening, self.previous)
-        return digest(self.scope, context, said.role, said.text)
+        context = _second(said) if said.time else (self.opening + self.previous).hex()
+        self.previous = wording(said)
+        return digest(self.scope, context, self.previous.hex())
 
 
 def _second(said: Said) -> int | None:
@@ -62,8 +63,7 @@ class Assembly:
             if said.id:
                 id = self._ids.given(said, said.id, exact=format is Format.PIXIE)
             else:
-                id = self._ids.derived(course.key(said), self._threads)
-            course.previous = digest(said.text).hex()
+                id = self._ids.derived(course.next_key(said), self._threads)
             if id:
                 yield self._finish(said, id, course)
             else:

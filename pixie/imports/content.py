@@ -34,17 +34,17 @@ class Words:
 
 
 def role_of(record: Record, key: str = "role") -> Role | Skip:
-    """Return who speaks in an app's export, where any unknown role is the app's own."""
-    return _ROLES.get(optional(record, key, "").strip().lower(), Skip.SYSTEM)
+    """Return who speaks in an app's export. Apps add roles, so an unknown one is no error."""
+    return _ROLES.get(optional(record, key, "").strip().lower(), Skip.UNKNOWN_ROLE)
 
 
 def stated_role(record: Record) -> Role | Skip:
     """Return who speaks in a file that a person may have written, where a typo must not pass."""
-    role = optional(record, "role", "")
-    if role.strip().lower() not in _ROLES:
-        found = shown(role) if role else "missing"
+    role = role_of(record)
+    if role is Skip.UNKNOWN_ROLE:
+        found = shown(record["role"]) if record.get("role") else "missing"
         raise InvalidInput(f'"role" is {found}. It must be "user" or "assistant".')
-    return role_of(record)
+    return role
 
 
 def words_in(content: Any) -> Words:

@@ -41,12 +41,18 @@ def read_export(path: Path, options: ImportOptions, report: Report) -> Iterator[
                         yield from assembly.messages(thread, format)
                 else:
                     report.note(f"{shown(document.name)} holds no chat and was left out.")
-    if not report.format:
-        raise InvalidInput(
-            f"{path.name} is empty, or line 1 starts no chat export that Pixie knows. It reads "
-            f"these formats, bare or in one ZIP archive: {', '.join(Format)}. Pixie's own has one "
-            'message a line, like {"role": "user", "content": "Hello"}.'
-        )
+        if not report.format:
+            raise InvalidInput(
+                f"{path.name}: {_why_unread(found)}. Pixie reads these formats, bare or in one ZIP "
+                f"archive: {', '.join(Format)}. Its own has one message a line, like "
+                '{"role": "user", "content": "Hello"}.'
+            )
+
+
+def _why_unread(found: list[Document]) -> str:
+    if len(found) != 1:
+        return "no file in it is a chat export"
+    return "line 1 is not how a chat export starts" if found[0].head() else "the file is empty"
 
 
 def is_pixie_export(path: Path) -> bool:

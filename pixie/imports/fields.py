@@ -48,6 +48,8 @@ def identifier(record: Record, *keys: str) -> str | None:
         value = record.get(key)
         if isinstance(value, bool | list | dict):
             raise InvalidInput(f'"{key}" must be a string or a number.')
+        if isinstance(value, float) and value.is_integer():  # a data frame writes 12 as 12.0
+            value = int(value)
         if value is not None and (text := clean(str(value))).strip():
             return within_limit(text, f'"{key}"')
     return None

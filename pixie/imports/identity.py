@@ -1,6 +1,7 @@
 """Ids that are unique in an export and come out the same in every later one."""
 
 import struct
+import unicodedata
 from collections import defaultdict
 from hashlib import blake2b
 
@@ -14,6 +15,11 @@ _ROW = struct.Struct("8s3I")
 
 def digest(*parts: object) -> bytes:
     return blake2b("\0".join(map(str, parts)).encode(), digest_size=12).digest()
+
+
+def wording(said: Said) -> bytes:
+    """Digest who said what, apart from spacing and Unicode form, which editors change."""
+    return digest(said.role, " ".join(unicodedata.normalize("NFC", said.text).split()))
 
 
 class _Table:
@@ -43,7 +49,7 @@ class Ids:
 
     def given(self, said: Said, id: str, *, exact: bool) -> str | None:
         """Keep a source's id. An app may reuse one, as in a cloned chat that was then edited."""
-        key, content = digest(id), digest(said.role, said.text)
+        key, content = digest(id), wording(said)
         words = struct.unpack_from("2I", content)
         earlier = self._given.get(key)
         if not earlier:

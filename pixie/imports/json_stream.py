@@ -12,6 +12,8 @@ from typing import IO, Any
 from pixie.errors import InvalidInput
 from pixie.imports.source import MAX_RECORD, Document
 
+MAX_VALUES = 4_000_000  # in one record; tiny values take far more memory than their characters
+
 _CHUNK = 1 << 18
 _LOOKAHEAD = 32  # a token this near the end of the buffer may have been cut off by it
 _TOKEN = re.compile("[^ \t\r\n\0\ufeff]")
@@ -101,6 +103,7 @@ class JsonStream:
         more = self._file.read(max(_CHUNK, min(pending, MAX_RECORD - pending)))
         if more:
             self._text, self._at = self._text[self._at :] + more, 0
+            _check_values(self._text, self.line)
         return bool(more)
 
     def _cut_off(self, error: Exception) -> bool:
@@ -122,14 +125,16 @@ def records(document: Document) -> Iterator[tuple[int, Any]]:
 
 
 def is_json_lines(head: str) -> bool:
-    first = head.partition("\n")[0]
-    left_open = "\n" in head and first.rstrip().endswith(("{", "[", ",", ":"))
-    return head.startswith("{") and not left_open
+    """Tell one object a line from one spread over many, even if the first line is cut short."""
+    first, _, rest = head.partition("\n")
+    open_ends = ("[", "},") if rest.startswith("{") else ("[", "{", ",", ":")
+    return head.startswith("{") and not (rest and first.rstrip().endswith(open_ends))
 
 
 def _line_records(document: Document) -> Iterator[tuple[int, Any]]:
     for number, line in document.lines():
         if line.strip():
+            _check_values(line, number)
             try:
                 yield number, _DECODER.decode(line)
             except (ValueError, RecursionError) as error:
@@ -141,6 +146,14 @@ def _spread_records(document: Document) -> Iterator[tuple[int, Any]]:
         stream = JsonStream(file)
         while opening := stream.peek():
             yield from stream.values() if opening == "[" else [(stream.line, stream.value())]
+
+
+def _check_values(text: str, line: int) -> None:
+    if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise InvalidInput(
+            f"line {line}: one record holds more than about {MAX_VALUES:,} values, "
+            "which is the limit. Remove or split it."
+        )
 
 
 def _cause(error: Exception) -> str:

@@ -4,6 +4,7 @@ import re
 
 from pixie.errors import InvalidInput
 from pixie.imports import sillytavern, whatsapp
+from pixie.imports.fields import Record
 from pixie.imports.json_stream import JsonStream, is_json_lines
 from pixie.imports.report import Format
 from pixie.imports.source import Document
@@ -64,6 +65,10 @@ def _keys(stream: JsonStream) -> set[str]:
             stream.value()
             continue
         for _, message in stream.values():
-            if isinstance(message, dict) and "date" in message and "role" not in message:
+            if isinstance(message, dict) and _from_telegram(message):
                 return keys | {"chats"}
     return keys
+
+
+def _from_telegram(message: Record) -> bool:
+    return "role" not in message and not {"date", "date_unixtime", "from_id"}.isdisjoint(message)

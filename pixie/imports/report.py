@@ -30,6 +30,7 @@ class Skip(StrEnum):
     FORWARDED = "forwarded"
     OTHER_BRANCH = "on another branch"
     OTHER_SPEAKER = "said by someone else"
+    UNKNOWN_ROLE = "unknown role"
     OTHER_CHAT = "in another chat"
     NOT_TO_REMEMBER = "marked as not to be remembered"
     REPEATED = "repeated in the export"

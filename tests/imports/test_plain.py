@@ -40,6 +40,8 @@ def test_every_field_of_pixies_own_format_is_read(read):
         '{"role": "user", "content": "secret',
         '{"role": "user", "content": "secret"',
         '{"role": "user", "content": "secret"},,',
+        '{"role": "user",',
+        '{"role": "user", "content":',
         '{"role": "usr", "content": "secret"}',
         '{"content": "secret"}',
         '{"role": "user", "text": "secret"}',
@@ -60,7 +62,7 @@ def test_every_field_of_pixies_own_format_is_read(read):
     ids=lambda line: line[-30:],
 )
 def test_a_broken_line_is_named_and_not_quoted(refusal, broken, position):
-    lines = [json.dumps(HI), "", json.dumps(HI)]
+    lines = [json.dumps(HI), json.dumps(HI), "", json.dumps(HI)]
     lines.insert(position - 1, broken)
 
     message = refusal("\n".join(lines))
@@ -91,6 +93,11 @@ def test_equal_words_all_count_and_keep_their_ids_as_a_file_grows(read, texts, c
 def test_two_files_that_start_with_hi_share_no_id(read, fields):
     one, other = talk("hi", "Hello!", "ok", **fields), talk("hi", "Morning!", "ok", **fields)
     assert not set(read(one).ids) & set(read(other).ids)
+
+
+def test_an_editors_spacing_and_unicode_form_change_no_id(read):
+    assert read(talk("in Köln\nnow")).ids == read(talk("in\u00a0Ko\u0308ln\r\nnow ")).ids
+    assert read((HI | {"id": 12.0},)).ids == ["12"]
 
 
 def test_a_deleted_line_does_not_rename_all_that_follow(read):

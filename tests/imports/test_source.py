@@ -60,6 +60,12 @@ def test_a_giant_record_is_refused(refusal, monkeypatch, start):
     assert "1,000 characters" in refusal(start + "x" * 1_000_000 + '"}')
 
 
+@pytest.mark.parametrize("start", ["[", LINE])
+def test_a_record_of_countless_tiny_values_is_refused(refusal, monkeypatch, start):
+    monkeypatch.setattr(json_stream, "MAX_VALUES", 1000)
+    assert "1,000 values" in refusal(start + '{"a": [' + "{}," * 600)
+
+
 def test_endless_blank_lines_are_refused(refusal):
     assert "blank lines" in refusal(LINE + "\n" * 200_000)
 
