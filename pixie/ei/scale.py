@@ -16,8 +16,8 @@ class Scale:
         self, field: str, values: Mapping[T, float], otherwise: float | None = None
     ) -> None:
         self._field = field
-        self._values: dict[str, float] = {
-            name: value for term, value in values.items() for name in (term, *term.aliases)
+        self._values = {
+            str(name): value for term, value in values.items() for name in (term, *term.aliases)
         }
         self._otherwise = sum(values.values()) / len(values) if otherwise is None else otherwise
 
