@@ -1,0 +1,1 @@
+"""How Pixie changes with experience: pure rules."""

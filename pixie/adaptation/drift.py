@@ -1,0 +1,49 @@
+"""Noticing that a conversation keeps changing its subject."""
+
+from dataclasses import dataclass, replace
+
+from pixie.adaptation.gist import Gist
+from pixie.ei.vocabulary import Role
+from pixie.memory.thresholds import BUILT_IN, Thresholds
+from pixie.text.reading import Vectors, unit
+
+TURNS = 10
+CHANGES = 3
+SAME_SUBJECT = 0.4  # closeness to the subject so far
+CARRY_OVER = 0.4  # how much of the subject so far survives each message
+SUBSTANCE = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Drift:
+    """One conversation's state. Keep it, or replay the last eleven turns into a new one.
+
+    A subject has changed once two messages in a row have left it. One alone is an aside.
+    """
+
+    turn: int = 0
+    changes: tuple[int, ...] = ()  # the turns, among the last ten, that changed the subject
+    subject: Vectors | None = None
+    aside: Vectors | None = None
+
+    def signals(self, changes: int = CHANGES) -> bool:
+        return len(self.changes) >= changes
+
+    def after(self, role: str, message: Gist, thresholds: Thresholds = BUILT_IN) -> "Drift":
+        """Take in the next message of either speaker."""
+        turn = self.turn + (role == Role.USER)
+        changes = tuple(change for change in self.changes if change > turn - TURNS)
+        if message.substance < SUBSTANCE:
+            return replace(self, turn=turn, changes=changes)
+        if self.subject is None:
+            return Drift(turn, changes, message.vector)
+        if thresholds.closeness(float(unit(self.subject) @ message.vector)) >= SAME_SUBJECT:
+            subject = self.subject if self.aside is None else _blend(self.subject, self.aside)
+            return Drift(turn, changes, _blend(subject, message.vector))
+        if self.aside is None:
+            return Drift(turn, changes, self.subject, message.vector)
+        return Drift(turn, (*changes, turn), _blend(self.aside, message.vector))
+
+
+def _blend(earlier: Vectors, message: Vectors) -> Vectors:
+    return CARRY_OVER * earlier + message

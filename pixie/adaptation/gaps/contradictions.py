@@ -1,0 +1,55 @@
+"""Memories that disagree, where neither has given way."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pixie.adaptation.gaps.gap import Gap, GapKind, Told
+from pixie.memory.thresholds import Thresholds
+from pixie.regulation.names import Words
+from pixie.text.languages import Language
+from pixie.text.periods import word_date
+
+_ASK = Words(
+    "The user said “{older}” ({then}) and later “{newer}” ({since}). Ask what holds now.",
+    "Dein Gegenüber sagte „{older}“ ({then}) und später „{newer}“ ({since}). Frag, was jetzt gilt.",
+)
+
+
+class Contradiction(NamedTuple):
+    """Two statements that may not both be true, of which neither was superseded."""
+
+    older: Told
+    newer: Told
+
+
+def unsettled(
+    contradictions: Iterable[Contradiction],
+    told: Sequence[Told],
+    language: Language,
+    thresholds: Thresholds,
+) -> Iterator[Gap]:
+    for each in contradictions:
+        if not any(_settles(later, each, thresholds) for later in told):
+            yield _gap(each, language)
+
+
+def _settles(later: Told, contradiction: Contradiction, thresholds: Thresholds) -> bool:
+    """The user has come back to the matter, and the latest word stands."""
+    return later.said_at > contradiction.newer.said_at and any(
+        later.vector @ side.vector >= thresholds.edge
+        and not set(later.statement.topics).isdisjoint(side.statement.topics)
+        for side in contradiction
+    )
+
+
+def _gap(contradiction: Contradiction, language: Language) -> Gap:
+    older, newer = contradiction
+    ids = (older.statement.message_id, newer.statement.message_id)
+    then, since = (word_date(side.said_at, language) for side in contradiction)
+    return Gap(
+        GapKind.CONTRADICTION,
+        f"contradiction:{ids[0]}:{ids[1]}",
+        _ASK.say(language, older=older.quote, newer=newer.quote, then=then, since=since),
+        0.4 + 0.4 * max(older.statement.rating, newer.statement.rating),
+        ids,
+    )

@@ -1,0 +1,154 @@
+"""Finding the cold memories whose subject has come up again."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from pixie.adaptation.grouping import closeness, groups
+from pixie.memory.thresholds import BUILT_IN, Thresholds
+from pixie.text.reading import Vectors, unit
+
+SCAN_AT = 20  # staged entries
+SCAN_AFTER = timedelta(hours=24)
+BATCH = 200  # entries that are clustered together; clustering is quadratic
+USER_TURNS = 2
+COLD_DAYS = 90
+
+# In closeness, where 0 is unrelated and 1 identical. The encoder makes little of names and rare
+# words, so sharing one of those counts as extra closeness.
+LINKED = 0.2
+RADIUS = 0.5
+TOPIC_BONUS = 0.25
+ENTITY_BONUS = 0.4
+RARE_SHARE = 0.01
+RARE_COUNT = 5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Trace:
+    """What a scan needs of any memory."""
+
+    id: int
+    vector: Vectors
+    topics: Sequence[str]
+    entities: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Staged(Trace):
+    user_turn: int | None  # the user's message it was made from; None for the character's
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Cold(Trace):
+    cold_days: float
+
+
+@dataclass(frozen=True, slots=True)
+class Return:
+    node_id: int
+    cluster: tuple[int, ...]  # the staged entries that called it back, closest first
+    density: int
+    threshold: float
+
+
+def scan_is_due(staged: int, oldest: datetime, now: datetime) -> bool:
+    return staged >= SCAN_AT or (staged > 0 and now - oldest >= SCAN_AFTER)
+
+
+def threshold(cold_days: float) -> float:
+    """Return the density to exceed: the longer a memory has been cold, the more it takes."""
+    return 2 * (1 + math.log(max(cold_days, COLD_DAYS) / COLD_DAYS))
+
+
+def scan(
+    staged: Sequence[Staged],
+    cold: Sequence[Cold],
+    earlier: Sequence[Staged] = (),
+    thresholds: Thresholds = BUILT_IN,
+) -> list[Return]:
+    """Return the cold nodes to reactivate, each once. Entries run oldest first.
+
+    `earlier` are the last twenty entries that were scanned before, so that a subject is not
+    missed because a scan fell into the middle of it.
+    """
+    if not staged or not cold:
+        return []
+    archive = _Index(cold, thresholds)
+    returns: dict[int, Return] = {}
+    for cluster in _clusters(staged, earlier, archive, thresholds):
+        near = [cold[row] for row in archive.near(cluster)]
+        density = len(cluster) + len(near)
+        for node in near:
+            if node.id not in returns and density > (needed := threshold(node.cold_days)):
+                returns[node.id] = Return(node.id, _closest_first(cluster, node), density, needed)
+    return list(returns.values())
+
+
+def fingerprint(recent: Vectors) -> Vectors:
+    """Return the centroid of a pair's recent entries, given one a row."""
+    return unit(recent.sum(axis=0))
+
+
+def fingerprint_shift(before: Vectors, after: Vectors) -> float:
+    """Return how far the context has moved, as a cosine distance."""
+    return max(0.0, 1 - float(before @ after))
+
+
+def _keys(trace: Trace) -> Iterator[tuple[str, float]]:
+    yield from ((topic, TOPIC_BONUS) for topic in trace.topics)
+    yield from ((entity, ENTITY_BONUS) for entity in trace.entities)
+
+
+class _Index:
+    """Memories by meaning and by their topics and entities."""
+
+    def __init__(self, traces: Sequence[Trace], thresholds: Thresholds) -> None:
+        self.vectors = np.stack([trace.vector for trace in traces])
+        self._thresholds = thresholds
+        self._rows: dict[str, list[int]] = defaultdict(list)
+        for row, trace in enumerate(traces):
+            for key in {key for key, _ in _keys(trace)}:
+                self._rows[key].append(row)
+
+    def rarity(self, key: str) -> float:
+        rare = max(RARE_COUNT, RARE_SHARE * len(self.vectors))
+        return rare / max(rare, len(self._rows.get(key, ())))
+
+    def bonus(self, traces: Sequence[Trace], archive: "_Index") -> Vectors:
+        """Return for each row the best bonus for a word that it shares with these traces."""
+        best = np.zeros(len(self.vectors), dtype=np.float32)
+        for key, bonus in {pair for trace in traces for pair in _keys(trace)}:
+            if rows := self._rows.get(key):
+                best[rows] = np.maximum(best[rows], bonus * archive.rarity(key))
+        return best
+
+    def near(self, cluster: Sequence[Trace]) -> list[int]:
+        centroid = fingerprint(np.stack([entry.vector for entry in cluster]))
+        likeness = closeness(self.vectors @ centroid, self._thresholds) + self.bonus(cluster, self)
+        rows: list[int] = np.flatnonzero(likeness >= RADIUS).tolist()
+        return rows
+
+
+def _clusters(
+    staged: Sequence[Staged], earlier: Sequence[Staged], archive: _Index, thresholds: Thresholds
+) -> Iterator[list[Staged]]:
+    for start in range(0, len(staged), BATCH):
+        known = [*earlier, *staged[max(0, start - SCAN_AT) : start]][-SCAN_AT:]
+        batch = [*known, *staged[start : start + BATCH]]
+        index = _Index(batch, thresholds)
+        likeness = closeness(index.vectors @ index.vectors.T, thresholds)
+        likeness += np.stack([index.bonus([entry], archive) for entry in batch])
+        for rows in groups(np.maximum(likeness, likeness.T), LINKED):
+            cluster = [batch[row] for row in rows]
+            turns = {entry.user_turn for entry in cluster} - {None}
+            if rows[-1] >= len(known) and len(turns) >= USER_TURNS:
+                yield cluster
+
+
+def _closest_first(cluster: list[Staged], node: Cold) -> tuple[int, ...]:
+    return tuple(each.id for each in sorted(cluster, key=lambda each: -each.vector @ node.vector))
