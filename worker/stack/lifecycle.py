@@ -17,11 +17,6 @@ from pixie.worker.stack.supervisor import MODELS, SERVERS, WORKERS, Supervisor
 from pixie.worker.stack.workers import await_web_servers, await_workers, web_servers, workers
 
 
-def processes(settings: Settings) -> dict[str, int]:
-    """Return the pid of each service that is alive; nothing if the stack is not running."""
-    return Supervisor(Home(settings)).pids()
-
-
 def up(settings: Settings, *, detach: bool, on_ready: Callable[[], None] = lambda: None) -> None:
     """Start the stack. Unless it is detached, stay until it is interrupted or stopped."""
     supervisor = Supervisor(Home(settings))
@@ -35,11 +30,6 @@ def up(settings: Settings, *, detach: bool, on_ready: Callable[[], None] = lambd
             on_ready()
         else:
             _attend(supervisor, on_ready)
-
-
-def down(settings: Settings) -> bool:
-    """End every process of the home, and say whether there was any."""
-    return Supervisor(Home(settings)).stop()
 
 
 @contextmanager
@@ -148,7 +138,7 @@ def _choices(settings: Settings) -> Choices:
 def _join(supervisor: Supervisor, *, detach: bool) -> None:
     """A second `up --detach` is content with the running stack, unless it asks for another."""
     home = supervisor.home
-    compared = {"http_url", "flower_url", "requested_model"}
+    compared = {"http_url", "flower_url"} | ({"requested_model"} if home.settings.model else set())
     wanted = _choices(home.settings).model_dump(include=compared)
     same = home.choices and home.choices.model_dump(include=compared) == wanted
     if not (detach and same):

@@ -18,6 +18,7 @@ import psutil
 
 from pixie.errors import Unavailable
 from pixie.home import Home, write_private
+from pixie.settings import Settings
 from pixie.worker.stack import marks
 from pixie.worker.stack.launch import Service
 
@@ -27,6 +28,16 @@ START_SECONDS = 180
 STOP_SECONDS = 80
 LOG_SIZE, LOG_BACKUPS = "5MB", 2
 STOPPED = "The stack has been stopped. Start it with `pixie up`."
+
+
+def processes(settings: Settings) -> dict[str, int]:
+    """Return the pid of each service that is alive; nothing if the stack is not running."""
+    return Supervisor(Home(settings)).pids()
+
+
+def down(settings: Settings) -> bool:
+    """End every process of the home, and say whether there was any."""
+    return Supervisor(Home(settings)).stop()
 
 
 class Supervisor:
@@ -95,7 +106,7 @@ class Supervisor:
                     raise self._failure(service["name"], "stopped while starting")
             if time.monotonic() > deadline:
                 raise Unavailable(
-                    f"No answer from {', '.join(names)} within {START_SECONDS} seconds. See the "
+                    f"No answer from {' or '.join(names)} within {START_SECONDS} seconds. See the "
                     f"logs in {self.home.path / 'logs'}, then run `pixie up` again."
                 )
             time.sleep(0.05)

@@ -1,10 +1,12 @@
 """Pixie's own processes: a Celery worker for each lane, beat, Flower and the HTTP server."""
 
+import socket
 import sys
 from functools import partial
 
 from pixie.errors import Unavailable
 from pixie.home import Home
+from pixie.store.jobs import Lane
 from pixie.worker.stack import ports
 from pixie.worker.stack.launch import Service
 from pixie.worker.stack.supervisor import STOPPED, Supervisor
@@ -28,23 +30,28 @@ _LEAN = {
 
 def workers(home: Home) -> list[Service]:
     return [
-        _lane(home, "turn", concurrency=1, niceness=0),
-        _lane(home, "cpu", concurrency=home.settings.cpu_workers, niceness=BACKGROUND_NICENESS),
-        _lane(home, "llm", concurrency=1, niceness=BACKGROUND_NICENESS),
+        _lane(home, Lane.TURN, concurrency=1, niceness=0),
+        _lane(home, Lane.CPU, concurrency=home.settings.cpu_workers, niceness=BACKGROUND_NICENESS),
+        _lane(home, Lane.LLM, concurrency=1, niceness=BACKGROUND_NICENESS),
         Service("beat", [*_CELERY, "beat", _QUIET, "--schedule=beat-schedule"], ".", _LEAN),
     ]
 
 
-def _lane(home: Home, lane: str, *, concurrency: int, niceness: int) -> Service:
+def _lane(home: Home, lane: Lane, *, concurrency: int, niceness: int) -> Service:
     options = [
         f"--queues={lane}",
-        f"--hostname={lane}@%n-{home.id[:6]}",  # Homes on one machine may share a broker.
+        f"--hostname={_node(home, lane)}",
         "--pool=prefork",
         f"--concurrency={concurrency}",
         "--without-gossip",
         "--without-mingle",
     ]
-    return Service(lane, [*_CELERY, "worker", _QUIET, *options], ".", _LEAN, niceness)
+    return Service(lane.value, [*_CELERY, "worker", _QUIET, *options], ".", _LEAN, niceness)
+
+
+def _node(home: Home, lane: str) -> str:
+    # Homes on one machine may share a broker.
+    return f"{lane}@{socket.gethostname()}-{home.id[:6]}"
 
 
 def web_servers(home: Home) -> list[Service]:
@@ -77,12 +84,29 @@ def _http(home: Home) -> Service:
 
 
 def await_workers(supervisor: Supervisor) -> None:
+    """Wait until each lane has answered, or is seen at work: behind a backlog a ping waits long."""
     from pixie.worker.health import ping_lanes
 
-    def answered() -> bool:
-        return None not in ping_lanes(supervisor.home.settings, PING_SECONDS).values()
+    home = supervisor.home
+    silent = {lane.value for lane in Lane}
 
-    supervisor.wait_until(answered, "turn", "cpu", "llm")
+    def all_heard() -> bool:
+        trips = ping_lanes(home.settings, PING_SECONDS)
+        silent.difference_update(lane for lane, trip in trips.items() if trip is not None)
+        if silent and Lane.TURN not in silent:
+            silent.difference_update(_busy(home, silent))
+        return not silent
+
+    supervisor.wait_until(all_heard, *Lane)
+
+
+def _busy(home: Home, lanes: set[str]) -> set[str]:
+    from pixie.worker.config import celery_app
+
+    nodes = {_node(home, lane): lane for lane in lanes}
+    with celery_app(home.settings) as app:
+        active = app.control.inspect(list(nodes), timeout=0.5).active() or {}
+    return {nodes[node] for node, tasks in active.items() if tasks}
 
 
 def await_web_servers(supervisor: Supervisor) -> None:
