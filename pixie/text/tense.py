@@ -20,7 +20,7 @@ _FUTURE = re.compile(
     r"|werden?|werd|wirst|wollen|möchten?|plane|planen|bald|demnächst|freue? mich auf)\b"
 )
 _IRREGULAR_PAST = (
-    "were had did didn't didnt went got took made saw met came gave found bought began left "
+    "were had did didn't didnt went took made saw met came gave found bought began left "
     "lost won ran told said felt broke wrote grew spent ate drove flew sold built became fell "
     "sang swam taught brought caught threw paid sent slept woke drew heard held kept wasn't been "
     "war waren warst hatte hatten hattest ging gingen kam kamen fuhr wurde wurden musste konnte "
@@ -32,7 +32,7 @@ _STATE = "".join(
 )
 _PAST = re.compile(
     rf"\b(?:{'|'.join(_IRREGULAR_PAST)}"
-    r"|was(?! (?:ist|sind|hast|habe?|hat|mach\w+|soll\w*|ich|du|wir|für|steht|passiert)\b)"
+    r"|(?<!ve )(?<!['’]s )(?<!has )got|was(?! (?:ist|sind|hast|habe?|hat|mach\w+|soll\w*|ich|du|wir|für|steht|passiert)\b)"
     rf"|{_STATE}(?<!really )(?<!super )(?!hundred|jemand)[a-z]{{2,20}}[a-df-z]ed)\b"
 )
 _GERMAN_AUXILIARY = re.compile(r"\b(?:habe?n?|hast|hat|habt|bin|bist|ist|sind|seid)\b")

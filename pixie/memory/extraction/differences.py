@@ -28,7 +28,12 @@ class _Particulars:
         tagged = tag(text, language)
         nouns = Nouns.of(tagged, language, actors=())
         calendar = wordlists.CALENDAR.intersection(said) - _AMBIGUOUS_MONTHS
-        could_be_nouns = (t.lower for t in tagged if t.word.part in (Part.NOUN, Part.NAME))
+        could_be_nouns = (
+            token.lower
+            for token in tagged
+            if token.word.part in (Part.NOUN, Part.NAME)
+            and token.word.noun not in wordlists.GENERIC[language]
+        )
         return cls(
             words=frozenset(said),
             names=calendar.union(words(" ".join(nouns.names))),

@@ -11,8 +11,11 @@ from pixie.text.languages import Language
 from pixie.text.words import STOP_WORDS
 
 LONGEST_NAME = 4  # words
-_NOT_CONTENT = frozenset().union(*STOP_WORDS.values(), wordlists.FILLERS, wordlists.NUMBERS)
-_NOT_CONTENT -= {"hat", "war", "gift", "bin", "man"}  # each is a noun in one of the two languages
+_STATE_RARITY = 12.0  # that of an ordinary noun
+_NOT_CONTENT = {
+    language: stop_words.union(wordlists.FILLERS, wordlists.NUMBERS)
+    for language, stop_words in STOP_WORDS.items()
+}
 _BEFORE_VERB = wordlists.SELF | frozenset(
     "to you they he she it that which who will would can could should might must don't didn't "
     "can't really always never also just still often gonna wanna gotta not let's du er es".split()
@@ -25,6 +28,7 @@ _BEFORE_NAME = (
     | wordlists.PETS
     | frozenset("in to from at near with is nach aus bei mit ist".split())
 )
+_NO_NOUN_ENDING = ("ous", "ful", "ly", "ed", "est", "ish", "ive", "lich", "ig", "isch")
 _GATHERINGS = frozenset("group class course club".split())  # "support group" is specific
 
 
@@ -62,6 +66,11 @@ class Nouns:
                 things += _things(run, language)
             elif part is Part.VERB:
                 things += [(t.word.rarity, wordlists.ACTIVITIES[t.word.verb]) for t in run]
+        things += [
+            (_STATE_RARITY, wordlists.STATES[t.lower])
+            for t in sentence
+            if t.lower in wordlists.STATES
+        ]
         ranked = (thing for _, thing in sorted(things, key=lambda pair: -pair[0]))
         return cls(tuple(dict.fromkeys(ranked)), tuple(dict.fromkeys(names)))
 
@@ -75,7 +84,12 @@ def _parts(
     before = None
     for token in sentence:
         bare = token.lower.removesuffix("'s")
-        if not token.word.parts or bare in _NOT_CONTENT or bare in actors or len(bare) < 2:
+        if (
+            not token.word.parts
+            or bare in _NOT_CONTENT[language]
+            or bare in actors
+            or len(bare) < 2
+        ):
             part = Part.OTHER
         elif _is_name(token, before, language, cased=cased):
             part = Part.NAME
@@ -105,37 +119,48 @@ def _is_name(token: Token, before: Token | None, language: Language, *, cased: b
     if cased:
         return False
     return (before.lower in _NAMING and word.part in (Part.NOUN, Part.NAME)) or (
-        word.part is Part.NAME and (word.is_known or before.lower in _BEFORE_NAME)
+        word.part is Part.NAME and before.lower in _BEFORE_NAME
     )
 
 
 def _is_noun(token: Token, before: Token | None, language: Language, *, cased: bool) -> bool:
     word = token.word
+    if token.lower in wordlists.CLASSIFYING:
+        return True
     if not word.noun or len(token.lower) < 3:
         return False
     if language is Language.GERMAN and cased and before:
         return token.written[0].isupper()
     introduced = before is not None and before.word.part in _BEFORE_NOUN and before.lower != "to"
     if not word.is_known:
-        return word.part in (Part.NOUN, Part.NAME) and (introduced or len(token.lower) > 5)
+        guessed = word.part in (Part.NOUN, Part.NAME) and not token.lower.endswith(_NO_NOUN_ENDING)
+        return guessed and (introduced or len(token.lower) > 5)
     if token.lower in wordlists.GERUNDS:
         return True
     if word.parts.isdisjoint((Part.VERB, Part.PAST_VERB)):
-        return word.part is Part.NOUN
-    if before is None or before.lower in _BEFORE_VERB:
+        return word.part is Part.NOUN or (word.part is Part.NAME and introduced)
+    if before is None or before.lower in _BEFORE_VERB or _is_plural(before):
         return False
     if language is Language.ENGLISH and token.lower.endswith("ing"):
-        return before.word.part is Part.ARTICLE or word.part is Part.NOUN
+        return before.word.part is Part.ARTICLE or (word.part is Part.NOUN and introduced)
     if word.part is Part.NOUN:
         return introduced or language is Language.ENGLISH
     return before.word.part is Part.ARTICLE and word.part is not Part.ADJECTIVE
 
 
+def _is_plural(token: Token) -> bool:
+    return token.word.part is Part.NOUN and token.lower == f"{token.word.noun}s"
+
+
 def _things(run: Sequence[Token], language: Language) -> list[tuple[float, str]]:
     """English writes a compound as nouns in a row; German writes it as one word."""
-    nouns = [(token.word.rarity, _base(token)) for token in run]
-    specific = [(rarity, noun) for rarity, noun in nouns if noun not in wordlists.GENERIC]
-    if language is Language.GERMAN or len(run) < 2:
+    for index, token in enumerate(run[:-1]):
+        if token.lower in wordlists.CLASSIFYING:
+            head = run[index + 1]
+            return [(head.word.rarity, f"{token.lower} {_base(head)}")]
+    nouns = [(t.word.rarity, _base(t)) for t in run if t.lower not in wordlists.CLASSIFYING]
+    specific = [(rarity, noun) for rarity, noun in nouns if noun not in wordlists.GENERIC[language]]
+    if language is Language.GERMAN or len(nouns) < 2:
         return specific
     compound = (max(rarity for rarity, _ in nouns), f"{run[-2].lower} {nouns[-1][1]}")
     if specific[-2:] == nouns[-2:] and nouns[-2][1] not in wordlists.PEOPLE | wordlists.PETS:
@@ -144,5 +169,6 @@ def _things(run: Sequence[Token], language: Language) -> list[tuple[float, str]]
 
 
 def _base(token: Token) -> str:
-    kept = token.lower in wordlists.PLURAL_ONLY or token.lower.endswith("ing")
+    pastime = token.lower.endswith("ing") or wordlists.ACTIVITIES.get(token.lower) == token.lower
+    kept = pastime or token.lower in wordlists.PLURAL_ONLY
     return token.lower if kept else token.word.noun

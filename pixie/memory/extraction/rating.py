@@ -17,7 +17,9 @@ from pixie.text.tense import Tense
 WORTH = ("none", "passing", "lasting")
 DIMENSIONS = ("identity", "family", "home", "work", "health", "pets", "interests", "values")
 HEADS_FILE = "rating.npz"
-_TOP_PASSING, _TOP_LASTING = 0.55, 0.9
+_MUSING, _TOP_PASSING, _TOP_LASTING = 0.4, 0.55, 0.9
+_SURE = 0.6  # of a lasting fact; what is promoted in error stays for a year
+_SHORT = 10  # tokens
 
 _BIOGRAPHY = re.compile(
     r"\b(?:my name|call me|named|called|i(?:'m| am|m) (?:an?|from|\d+)|i (?:live|work|study|teach"
@@ -27,6 +29,29 @@ _BIOGRAPHY = re.compile(
     r"|aufgewachsen|geboren|umgezogen|verheiratet|geheiratet|verlobt|geschieden|schwanger"
     r"|gestorben|allergisch|angefangen|seit|jahren?|lieblings\w+|als kind)\b"
 )
+_UNMISTAKABLE = re.compile(
+    r"\b(?:my name is|i (?:live in|work as|grew up|was born)|i (?:lost|quit) my job"
+    r"|i (?:was|got) (?:fired|laid off|diagnosed|married|engaged)|passed away"
+    r"|(?:i'?m|i am|is) (?:\w+ly )?(?:an? )?(?:allergic|vegan|vegetarian|pregnant|diabetic|divorced)"
+    r"|ich (?:heiße|wohne in|arbeite als)"
+    r"|(?:bin|ist) (?:\w+ )?(?:allergisch|vegan|vegetarier|schwanger|geschieden))"
+)
+_TROUBLED = re.compile(
+    r"\b(?:lonely|depressed|anxious|hopeless|overwhelmed|scared|miserable|heartbroken|stressed"
+    r"|einsam|deprimiert|verzweifelt|überfordert|traurig|gestresst)\b"
+)
+_COMPANIONS = wordlists.PEOPLE | wordlists.PETS
+# Where one of these words stands, it is a surer guide than the vector.
+_DIMENSION_CUES = {
+    word: dimension
+    for dimension, words in {
+        "home": "moved moving apartment wohne umgezogen wohnung",
+        "pets": " ".join(wordlists.PETS),
+        "work": "job career arbeite beruf studiere",
+        "health": "allergic diagnosed surgery allergisch",
+    }.items()
+    for word in words.split()
+}
 _HABIT = frozenset(
     "always every usually never often immer jeden jede jedes meistens nie oft".split()
 )
@@ -63,9 +88,34 @@ def grammar(sentence: Sentence) -> Vectors:
         not wordlists.PETS.isdisjoint(things),
         sentence.points_back,
         len(sentence.tokens) < 5,
-        _BIOGRAPHY.search(sentence.text.lower().replace("’", "'")) is not None,
+        _is_biography(sentence),
     )
     return np.array(marks, dtype=np.float32)
+
+
+def _least_rating(sentence: Sentence) -> float:
+    """Some facts last whatever else the sentence is about, which its vector averages away."""
+    if not sentence.is_personal:
+        return 0.0
+    text = sentence.plain
+    if _UNMISTAKABLE.search(text) or _introduces_someone(sentence):
+        return PROMOTE_FROM
+    return _MUSING if _TROUBLED.search(text) else 0.0
+
+
+def _introduces_someone(sentence: Sentence) -> bool:
+    """As in "my daughter Mia"."""
+    said = sentence.tokens
+    return bool(sentence.nouns.names) and any(
+        owner.lower in wordlists.OWN
+        and who.lower in _COMPANIONS
+        and name.lower in sentence.nouns.names
+        for owner, who, name in zip(said, said[1:], said[2:], strict=False)
+    )
+
+
+def _is_biography(sentence: Sentence) -> bool:
+    return _BIOGRAPHY.search(sentence.plain) is not None
 
 
 class Head(NamedTuple):
@@ -96,13 +146,18 @@ class Rater:
     def rate(self, sentence: Sentence) -> float:
         if sentence.foreign:
             return _rating(self.worth_abroad(sentence.vector))
-        return _rating(self.worth(np.concatenate([sentence.vector, grammar(sentence)])))
+        rating = _rating(self.worth(np.concatenate([sentence.vector, grammar(sentence)])))
+        rating = max(rating, _least_rating(sentence))
+        # "I'm vegan" needs no noun, but a long sentence without one is musing.
+        musing = not sentence.has_particulars and len(sentence.tokens) > _SHORT
+        return min(rating, _MUSING) if musing and not _is_biography(sentence) else rating
 
     def rate_answer(self, question: Vectors) -> float:
         return _rating(self.worth_asked(question))
 
-    def dimension_of(self, vector: Vectors) -> str:
-        return DIMENSIONS[int(self.dimension(vector).argmax())]
+    def dimension_of(self, sentence: Sentence, vector: Vectors) -> str:
+        cued = (_DIMENSION_CUES.get(token.lower) for token in sentence.tokens)
+        return next(filter(None, cued), DIMENSIONS[int(self.dimension(vector).argmax())])
 
 
 def _rating(shares: Vectors) -> float:
@@ -112,10 +167,10 @@ def _rating(shares: Vectors) -> float:
     both raise them.
     """
     none, _, lasting = map(float, shares)
-    if lasting >= 0.5:
-        rating = np.interp(lasting, (0.5, 1), (PROMOTE_FROM, _TOP_LASTING))
+    if lasting >= _SURE:
+        rating = np.interp(lasting, (_SURE, 1), (PROMOTE_FROM, _TOP_LASTING))
     elif none < 0.5:
-        rating = np.interp(lasting + (0.5 - none) / 2, (0, 0.75), (KEEP_FROM, _TOP_PASSING))
+        rating = np.interp(lasting + (0.5 - none) / 2, (0, 0.85), (KEEP_FROM, _TOP_PASSING))
     else:
         rating = np.interp(none, (0.5, 1), (KEEP_FROM - 0.01, 0))
     return round(float(rating), 2)

@@ -13,7 +13,7 @@ from pixie.memory.extraction.nouns import Nouns, Token, tag
 from pixie.text.languages import Language
 from pixie.text.reading import Vectors
 from pixie.text.tense import Tense, tense_of
-from pixie.text.words import STOP_WORDS
+from pixie.text.words import STOP_WORDS, words
 
 _ASKING = re.compile(
     r"(?:what|how|where|when|why|who|which)(?:['’]?s| (?:\w+ )?(?:do|does|did|is|are|was|were|can"
@@ -24,7 +24,9 @@ _ASKING = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_BREAK = re.compile(
-    r"[,;:]\s+|\s[-–—]\s|[–—]|\s(?:so|but|and|because|since|if|aber|und|weil)\s", re.IGNORECASE
+    r"[,;:]\s+|\s[-–—]\s|[–—]|\s(?:so|but|and|because|since|if|aber|und|weil)\s"
+    r"|(?<!what)(?<!how)(?<!why)(?<!where)(?<!when)(?<!who)\s(?=(?:do|can|could) (?:you|u) |(?:hast|kannst|kennst) du )",
+    re.IGNORECASE,
 )
 _SUPPOSING = re.compile(
     r"^(?:what if|if i (?:were|was|had|could)|imagine|suppose|pretend|let['’]?s (?:say|pretend)"
@@ -48,6 +50,7 @@ _ADVERBS = frozenset(
 _SUBJECTLESS = frozenset(
     "been gonna wanna gotta can't trying planning hab habe bin war muss".split()
 )
+_FIRST_PERSON = wordlists.SELF | wordlists.OWN
 _FUNCTION_WORDS = frozenset().union(*STOP_WORDS.values())
 
 
@@ -84,6 +87,10 @@ class Sentence:
         return cls(text, vector, tagged, said, nouns, person, tense_of(text), False)
 
     @property
+    def plain(self) -> str:
+        return self.text.lower().replace("’", "'")
+
+    @property
     def has_number(self) -> bool:
         return any(word[0].isdigit() or word in wordlists.NUMBERS for word in self.words)
 
@@ -96,8 +103,12 @@ class Sentence:
         return self.tokens[0].lower in wordlists.POINTING_BACK
 
     @property
+    def is_personal(self) -> bool:
+        return self.person in (Person.SELF, Person.SOMEONE_CLOSE)
+
+    @property
     def is_supposed(self) -> bool:
-        return _SUPPOSING.search(self.text.lower()) is not None
+        return _SUPPOSING.search(self.plain) is not None
 
 
 def is_question(text: str) -> bool:
@@ -114,7 +125,8 @@ def asserted(text: str) -> str:
         return text
     first = asking.index(True) if any(asking) else len(clauses) - 1
     if first > 0:
-        return text[: clauses[first - 1][1]]
+        told = text[: clauses[first - 1][1]]
+        return told if any(asking) or _FIRST_PERSON.intersection(words(told)) else ""
     telling = (
         text[start:].rstrip("?")
         for (start, _), asks in zip(clauses[1:], asking[1:], strict=True)
@@ -192,7 +204,8 @@ def _drops_subject(tagged: list[Token], language: Language) -> bool:
     if first.lower in _SUBJECTLESS or first.lower in ("had", "love", "hate"):
         return rest[1].lower not in ("is", "das", "es")
     if language is Language.GERMAN:
-        return bool(first.word.verb) and first.lower.endswith("e") and first.lower != "bitte"
+        verb = first.word.verb and first.word.part is not Part.ARTICLE and first.lower != "bitte"
+        return bool(verb) and first.lower.endswith("e") and rest[1].word.part is not Part.VERB
     return first.word.part is Part.PAST_VERB
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from pixie.ei.vocabulary import Role
 from pixie.memory.extraction import voice, wordlists
+from pixie.memory.extraction.lexicon import Part
 from pixie.memory.extraction.rating import LIKING, Rater
 from pixie.memory.extraction.sentence import (
     Person,
@@ -49,6 +50,11 @@ _FEELING = re.compile(
     r"|exhausted|stressed|anxious|nervous|worried|angry|upset|lonely|excited|overwhelmed|frustrated"
     r"|grateful|thankful|proud|glad|traurig|glücklich|müde|erschöpft|gestresst|nervös|wütend|einsam"
     r"|aufgeregt|überfordert|genervt|dankbar|stolz|froh))\b"
+)
+_ADVISING = re.compile(
+    r"\b(?:i(?:'d| would)(?! (?:love|rather|never))|i (?:\w+ly )?(?:recommend|suggest|advise|assume)"
+    r"|(?:i|we) (?:can|could|should)(?!'t)|let me|let's|my (?:advice|suggestion|recommendation)"
+    r"|ich (?:würde|empfehle|rate|schlage|kann)|(?:würde|empfehle|können) (?:ich|wir)|lass uns)\b"
 )
 # A character has no hands: that it says it saved or sent something is no evidence that it did.
 _CLAIMED_WRITE = frozenset(
@@ -146,7 +152,7 @@ def _own_sentences(setting: _Setting) -> Iterator[tuple[Sentence, int]]:
         end = start + len(whole)
         spoken = _unwrapped(max(own[start:end].split(voice.HIDDEN), key=len))
         text = _cut(asserted(without_opener(spoken, setting.listener)))
-        if any(map(str.isalnum, text)):
+        if any(map(str.isalnum, text)) and not text.endswith(":"):
             yield setting.sentence(text, vector), reading.text.index(text, start)
 
 
@@ -168,7 +174,7 @@ def _rate(sentence: Sentence, setting: _Setting) -> float:
 
 def _is_own_news(sentence: Sentence, setting: _Setting) -> bool:
     """What a character says of the user is an echo or a guess, and of the world, no memory."""
-    if sentence.person not in (Person.SELF, Person.SOMEONE_CLOSE):
+    if not sentence.is_personal or _ADVISING.search(sentence.plain):
         return False
     alike = BUILT_IN.edge if sentence.foreign else BUILT_IN.duplicate
     return not _LIKEWISE.isdisjoint(sentence.words) or all(
@@ -190,10 +196,11 @@ def _groups(rated: Sequence[_Rated], text: str) -> list[list[_Rated]]:
 def _continues(group: Sequence[_Rated], item: _Rated, text: str) -> bool:
     first, sentence = group[0], item.sentence
     adds = item.rating >= KEEP_FROM or sentence.nouns.names or sentence.has_number
+    explains = first.sentence.has_particulars and first.sentence.person is not Person.LISTENER
     return bool(
         sentence.points_back
         and adds
-        and first.rating >= KEEP_FROM
+        and (first.rating >= KEEP_FROM or (explains and first.rating and item.rating >= KEEP_FROM))
         and text[group[-1].end : item.start].isspace()
         and item.end - first.start <= MAX_JOINED
     )
@@ -219,7 +226,7 @@ def _short_answer(rated: Sequence[_Rated], setting: _Setting) -> list[Statement]
             statement,
             text=_ASKED[setting.language].format(said, setting.names.of(last.role), asked),
             subject=Subject.of(setting.utterance.role),
-            dimension=Rater.built_in().dimension_of(vector),
+            dimension=Rater.built_in().dimension_of(question, vector),
             topics=tuple(dict.fromkeys(statement.topics + question.nouns.things))[:MAX_TOPICS],
             vector=vector,
         )
@@ -232,6 +239,7 @@ def _is_bare_answer(answer: Sentence) -> bool:
     return bool(
         tells
         and len(answer.tokens) <= SHORT_ANSWER
+        and (answer.points_back or all(t.word.part is not Part.VERB for t in answer.tokens[1:]))
         and answer.person in (Person.NOBODY, Person.THIRD)
         and answer.words.isdisjoint(_EVASIVE)
         and not answer.words & wordlists.FILLERS - _YES_OR_NO
@@ -246,6 +254,7 @@ def _statement(group: Sequence[_Rated], setting: _Setting) -> Statement:
     vector = unit(np.array([len(s.text) * s.vector for s in sentences]).sum(axis=0))
     names = tuple(dict.fromkeys(chain.from_iterable(s.nouns.names for s in sentences)))
     things = chain.from_iterable(s.nouns.things for s in sentences)
+    dimension = Rater.built_in().dimension_of(sentences[0], vector)
     dates = find_dates(text, utterance.said_at)
     event = EventTime(dates[0].start, dates[0].precision) if dates else None
     return Statement(
@@ -254,7 +263,7 @@ def _statement(group: Sequence[_Rated], setting: _Setting) -> Statement:
         _subject(sentences[0].person, utterance.role),
         rating,
         kind=_kind(sentences[0], event, setting),
-        dimension=Rater.built_in().dimension_of(vector) if rating >= PROMOTE_FROM else "context",
+        dimension=dimension if rating >= PROMOTE_FROM else "context",
         topics=tuple(dict.fromkeys(chain(names[:1], things, names)))[:MAX_TOPICS],
         entities=names,
         event=event,
@@ -275,6 +284,6 @@ def _kind(sentence: Sentence, event: EventTime | None, setting: _Setting) -> Kin
         return Kind.PLAN
     if sentence.tense is Tense.PAST:
         return Kind.EVENT
-    if _FEELING.search(sentence.text.lower()):
+    if _FEELING.search(sentence.plain):
         return Kind.FEELING
     return Kind.FACT if LIKING.isdisjoint(sentence.words) else Kind.PREFERENCE

@@ -24,7 +24,8 @@ _LEADS_IN = re.compile(
     rf"\b(?:{_DOCUMENT}|{_REPORTING}|{_EDITING}|(?:read|check|fix|edit) this|lies)\b"
     r"[^.!?:\n]{0,80}(?:[.!?][^.!?:\n]{0,40})?:(?=\s)"
     rf"|\b(?:here['’]?s|here is|this is|hier ist|hier kommt|{_EDITING})\b[^.!?\n]{{0,40}}"
-    rf"\b(?:{_DOCUMENT}|this|{_REPORTING})\b[^.!?\n]{{0,60}}[.!?]?(?=[ \t]*\n)",
+    rf"\b(?:{_DOCUMENT}|this|{_REPORTING})\b[^.!?\n]{{0,60}}[.!?]?(?=[ \t]*\n)"
+    r"|(?<!\bI )\b(?:wrote|sent|texted|posted)(?: me| us)? this(?: \w+)?\.(?= )",
     re.IGNORECASE,
 )
 _PROMISES_TEXT = re.compile(
@@ -49,6 +50,9 @@ _SIGNATURE = re.compile(
     r"|(?:\w+ ){0,2}gr(?:üße|üßen|uß)|alles liebe|deine?)\b[^\n]{0,30}(?:\n[^\n]{1,30})?\n\n",
     re.IGNORECASE | re.MULTILINE,
 )
+_SIGNED = re.compile(
+    r"[.!?]\s+(?:Love|Yours|Sincerely|(?:Kind |Best )?[Rr]egards|\w+ Grüße),\s+(?P<name>[A-Z]\w+)\s*$"
+)
 _NOT_SPEECH = re.compile(
     r"```.*?(?:```|\Z)"
     r"|^(?:>|\||#{1,6} |(?: {4}|\t)|(?:def|class|import|return|const|SELECT) )[^\n]*"
@@ -60,8 +64,8 @@ _NOT_SPEECH = re.compile(
 )
 _QUOTED = r"[\"“„«»][^\"“”„«»]{12,2000}[\"”“»«]"
 _REPORTED = re.compile(
-    rf"(?<!\bI )(?<!\bich )\b(?:{_REPORTING})\b[^\"“„«».!?]{{0,20}}(?P<after>{_QUOTED})"
-    rf"|(?P<before>{_QUOTED}),? (?:(?:my|mein\w*) \w+ (?:{_REPORTING})|(?:{_REPORTING}) m[ye])",
+    rf"(?:\b\w{{1,20}} ){{0,4}}(?<!\bI )(?<!\bich )\b(?:{_REPORTING})\b[^\"“„«».!?]{{0,20}}{_QUOTED}"
+    rf"|{_QUOTED},? (?:(?:my|mein\w*) \w+ (?:{_REPORTING})|(?:{_REPORTING}) m[ye])",
     re.IGNORECASE,
 )
 
@@ -94,7 +98,7 @@ def _foreign(text: str) -> Iterator[tuple[int, int]]:
     if any(mark in text for mark in ("\n", "*", "[", "(", "`", ">", ";", "{", "://")):
         yield from (match.span() for match in _NOT_SPEECH.finditer(text))
     if any(mark in text for mark in '"“„«»'):
-        yield from (match.span(match.lastgroup or 0) for match in _REPORTED.finditer(text))
+        yield from (match.span() for match in _REPORTED.finditer(text))
 
 
 def _letter(
@@ -106,7 +110,9 @@ def _letter(
         for match in _SALUTATION.finditer(text)
         if _opens_letter(match, speaker, listener)
     ]
-    if (":" in text or "\n" in text) and (lead_in := _LEADS_IN.search(text)):
+    if (signed := _SIGNED.search(text[-60:])) and signed["name"].lower() not in speaker:
+        starts.append(0)
+    if any(mark in text for mark in (":", "\n", " this")) and (lead_in := _LEADS_IN.search(text)):
         starts.append(lead_in.end())
     if starts:
         signature = _SIGNATURE.search(text, min(starts))

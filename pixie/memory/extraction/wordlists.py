@@ -1,5 +1,6 @@
 """The closed lists of English and German words that extraction goes by."""
 
+from pixie.text.languages import Language
 from pixie.text.periods import MONTHS, WEEKDAYS
 
 
@@ -38,7 +39,7 @@ FILLERS = INTERJECTIONS | _words(
 )
 CALENDAR = frozenset(
     name.lower() for names in (*MONTHS.values(), *WEEKDAYS.values()) for name in names
-)
+) | _words("tues thurs fri")
 NUMBERS = {
     word: str(value)
     for words in (
@@ -90,10 +91,18 @@ GERUNDS = _words(
     "running reading writing drawing gaming gardening fishing boxing coding programming biking "
     "riding rowing diving sketching journaling counseling counselling teaching nursing acting"
 )
+STATES = {
+    "pregnant": "pregnancy", "allergic": "allergy", "engaged": "engagement", "vegan": "vegan",
+    "vegetarian": "vegetarian", "sober": "sobriety", "schwanger": "schwangerschaft",
+    "allergisch": "allergie", "verlobt": "verlobung", "verheiratet": "ehe", "erkältet": "erkältung",
+    "lonely": "loneliness", "einsam": "einsamkeit",
+}  # fmt: skip
+# Adjectives that make a compound: "mental health" is not "health".
+CLASSIFYING = _words("mental high social martial medical homeless classical")
 PLURAL_ONLY = _words("glasses politics physics economics mathematics maths series diabetes")
 
 # Nouns that fit any conversation. As topics they would tie unrelated remarks together.
-GENERIC = CALENDAR | _words(
+_GENERIC_ENGLISH = _words(
     """thing stuff something anything everything nothing someone anyone everyone somebody one ones
     way kind sort type lot bit ton bunch couple part piece side end start beginning middle top
     bottom rest half number amount level point case fact matter reason cause result effect example
@@ -124,7 +133,12 @@ GENERIC = CALENDAR | _words(
     being doing making getting going living learning meeting sharing helping seeing working giving
     setting saying finding feedback response reaction benefit reward win loss risk limit standard
     direction distance member meantime stay visit check call show run walk play drive push boost
-    twist highlight milestone aspect element basic addition action difficulty priority effect
+    twist highlight milestone aspect element basic addition action difficulty priority
+    last first next latest voice lift system method strategy improvement guidance awareness unity
+    object item pro center centre need share hang catch stick means thanks lots loads whole"""
+)
+_GENERIC_GERMAN = _words(
+    """name problem plan chance situation stress rest start tip info fan
     ding sache zeug art weise teil stück seite ende anfang mitte rest hälfte menge zahl punkt fall
     grund beispiel zeit tag woche wochenende monat jahr stunde minute sekunde moment augenblick
     morgen mittag nachmittag vormittag abend nacht mal weile zukunft vergangenheit alter sommer
@@ -138,3 +152,7 @@ GENERIC = CALENDAR | _words(
     aufgabe arbeit blick ordnung kopf auge gesicht körper kurs termin alltag wahrheit recht leid
     bescheid prinzip grunde gruß lieblings paar nähe runde eindruck ernst schluss"""
 )
+GENERIC = {
+    Language.ENGLISH: CALENDAR | _GENERIC_ENGLISH,
+    Language.GERMAN: CALENDAR | _GENERIC_GERMAN,
+}
