@@ -20,7 +20,7 @@ from training.examples import TRAINING, Example, read_examples
 from training.fitting import Head, Recipe, fit
 from training.readings import Reader
 
-FEELING = Recipe(192, 6, 256, 2e-3, 0.6, 0.1, 0.3, 0.25, 6)
+FEELING = Recipe(192, 7, 256, 2e-3, 0.35, 0.1, 0.3, 0.25, 6)
 MANNERS = Recipe(192, 30, 64, 2e-3, 0.4, 0.3, 0.4, 0.2, 2)
 SIGNAL = Recipe(128, 8, 256, 3e-3, 0.8, 0.1, 0.3, 0.2, 4)
 EXAMPLE_REPEATS = 4
@@ -35,7 +35,7 @@ GOEMOTIONS = {
     "approval": "contentment",
     "caring": "contentment hope",
     "confusion": "wonder",
-    "curiosity": "curiosity wonder",
+    "curiosity": "curiosity",
     "desire": "hope",
     "disappointment": "disappointment sadness",
     "disapproval": "frustration anger",
@@ -136,7 +136,7 @@ def _manner_head(name: str, examples: list[Example]) -> Head:
     counts = Counter(names[0] for names in labels if names)
     usual = counts.total() / len(counts)
     weights = [(usual / counts[names[0]]) ** 0.4 if names else 0 for names in labels]
-    return Head(_marks(labels, MANNER[name]), np.float32(weights), any_of=name != "speech_acts")
+    return Head(_marks(labels, MANNER[name]), np.float32(weights), any_of=name not in ("speech_acts", "strategy"))
 
 
 def _marks(rows: Sequence[Collection[str]], classes: Sequence[str]) -> Vectors:

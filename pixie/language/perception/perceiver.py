@@ -24,7 +24,7 @@ from pixie.language.perception.network import Network, softmax
 from pixie.text.reading import Reading, Vectors
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-NEUTRAL_WEIGHT = 1.0
+NEUTRAL_WEIGHT = 0.3
 EMOTION_SURE = 0.4
 STRATEGY_SURE = 0.4
 SIGNAL_SURE = 0.6
@@ -87,8 +87,9 @@ def load_perceiver() -> Perceiver:
 
 def _emotion(shares: Vectors) -> tuple[Feeling, float]:
     sectors = np.bincount(_SECTOR, shares)
+    sectors[0] *= NEUTRAL_WEIGHT
     best = sectors.argmax()
-    return FEELINGS[(shares * (best == _SECTOR)).argmax()], float(sectors[best])
+    return FEELINGS[(shares * (best == _SECTOR)).argmax()], float(sectors[best] / sectors.sum())
 
 
 def _signals(shares: Vectors, role: Role) -> Sequence[str]:
