@@ -254,11 +254,12 @@ def bag_of_words(texts):
 
 
 def answer(body):
-    """Answer one of Pixie's prompts, which the first field of its schema tells apart."""
+    """Answer one of Pixie's prompts, which the fields of its schema tell apart."""
     items = dict(re.findall(r"^(\d+)\. (.*)$", body["messages"][-1]["content"], re.MULTILINE))
     return {
-        number: _ANSWERS[next(iter(shape["properties"]))](items[number])
+        number: _ANSWERS[field](items[number])
         for number, shape in body["format"]["properties"].items()
+        for field in _ANSWERS.keys() & shape["properties"]
     }
 
 

@@ -18,6 +18,8 @@ _MARKUP = str.maketrans("<>[]", "‹›()")
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
 _ENTRY = re.compile(r'"(\d{1,3})"\s*:\s*(?=\{)')
 _PLAIN = re.compile(r"[\w' -]+")
+_CUE_WORD = re.compile(r"[\w']{1,24}")
+_CUE_WORDS = 7
 _NUMBER_TOKENS = 6
 
 
@@ -41,11 +43,18 @@ Answer = TypeVar("Answer", bound=BaseModel)
 class Item:
     """The server's grammar makes the answer's first field begin with `opening`.
 
-    That is how code, and not the model, decides whom an answer is about.
+    That is how code, and not the model, decides whom an answer is about. Before it, the grammar
+    has the model repeat the first words of `cue`: without that, a small one soon loses its place.
     """
 
     text: str
     opening: str = ""
+    cue: str = ""
+
+    @property
+    def cued(self) -> dict[str, str]:
+        first = " ".join(_CUE_WORD.findall(self.cue)[:_CUE_WORDS])
+        return {"line": first} if first else {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +63,7 @@ class Task(Generic[Answer]):
 
     job: Job
     instructions: str
-    examples: Sequence[tuple[str, Answer]]
+    examples: Sequence[tuple[Item, Answer]]
     answer: type[Answer]
     answer_tokens: int
     most_items: int
@@ -75,7 +84,7 @@ class Task(Generic[Answer]):
 
     def prompt(self, items: Sequence[Item]) -> Prompt:
         shape = _bare(self.answer.model_json_schema())
-        parts = {str(n): _opening_with(item.opening, shape) for n, item in enumerate(items, 1)}
+        parts = {str(n): _shaped(item, shape) for n, item in enumerate(items, 1)}
         schema = {"type": "object", "properties": parts, "required": list(parts)}
         question = _listed([item.text for item in items])
         allowance = sum(map(self._allowance, items)) + _NUMBER_TOKENS
@@ -84,12 +93,16 @@ class Task(Generic[Answer]):
     def _example(self) -> tuple[str, str] | None:
         if not self.examples:
             return None
-        answers = {n: answer.model_dump() for n, (_, answer) in enumerate(self.examples, 1)}
+        answers = {
+            number: item.cued | answer.model_dump()
+            for number, (item, answer) in enumerate(self.examples, 1)
+        }
         compact = json.dumps(answers, ensure_ascii=False, separators=(",", ":"))
-        return _listed([item for item, _ in self.examples]), compact
+        return _listed([item.text for item, _ in self.examples]), compact
 
     def _allowance(self, item: Item) -> int:
-        return self.answer_tokens + int(self.echo * token_ceiling(item.text))
+        cue = token_ceiling(json.dumps(item.cued, ensure_ascii=False)) if item.cued else 0
+        return cue + self.answer_tokens + int(self.echo * token_ceiling(item.text))
 
     def _batches(self, model: LanguageModel, items: Sequence[Item]) -> Iterator[list[Item]]:
         room = self.room(model)
@@ -143,10 +156,10 @@ def _bare(schema: Mapping[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def _opening_with(opening: str, shape: dict[str, Any]) -> dict[str, Any]:
+def _shaped(item: Item, shape: dict[str, Any]) -> dict[str, Any]:
+    fields = dict(shape["properties"])
     # A grammar is no place for escapes: an odd name goes unforced, and is checked like any other.
-    if not _PLAIN.fullmatch(opening):
-        return shape
-    first = next(iter(shape["properties"]))
-    forced = {"type": "string", "pattern": f'^{opening}[^"]+$'}
-    return shape | {"properties": shape["properties"] | {first: forced}}
+    if _PLAIN.fullmatch(item.opening):
+        fields[next(iter(fields))] = {"type": "string", "pattern": f'^{item.opening}[^"]+$'}
+    fields = {name: {"type": "string", "enum": [cue]} for name, cue in item.cued.items()} | fields
+    return shape | {"properties": fields, "required": list(fields)}

@@ -1,11 +1,12 @@
 """How much of a model's window a text may take, without that model's tokenizer."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
 
 # Every tokenizer has pieces for short, pronounceable runs of Latin letters. For all else only
 # one thing is certain: no token is shorter than a byte.
 _PIECE = re.compile(r" ?(?:(?=[a-z]{0,2}[aeiouy])[a-z]{1,3}|[A-Za-z][a-z]?)")
+_LONGEST_PIECE = 4
 
 
 def token_ceiling(text: str) -> int:
@@ -14,12 +15,10 @@ def token_ceiling(text: str) -> int:
     return pieces + len(rest.encode(errors="replace"))
 
 
-def how_many_fit(lines: Iterable[str], room: int) -> int:
-    """Return how many of the leading lines fit into `room` tokens."""
-    count = 0
-    for line in lines:
-        room -= token_ceiling(line) + 1
-        if room < 0:
-            break
-        count += 1
-    return count
+def excerpt(text: str, tokens: int) -> str:
+    """Return as much of a text's beginning as fits, with a mark where it was cut."""
+    lengths = range(1, min(len(text), tokens * _LONGEST_PIECE) + 1)
+    fitting = bisect_right(lengths, tokens, key=lambda length: token_ceiling(text[:length]))
+    if fitting == len(text):
+        return text
+    return f"{text[:fitting].rpartition(' ')[0] or text[:fitting]}…"

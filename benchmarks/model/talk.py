@@ -1,0 +1,40 @@
+"""Reading a conversation in Pixie's JSON Lines format, for the model benchmarks."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from pixie.ei.labels import Labels
+from pixie.ei.vocabulary import Role
+from pixie.language.encoder import Encoder
+from pixie.language.llm.condensing import MESSAGES_A_CALL
+from pixie.memory.statement import Names, Utterance
+
+QUIET = timedelta(minutes=30)
+
+
+def read_talk(path: Path, encoder: Encoder, span: slice) -> tuple[list[Utterance], Names]:
+    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()][span]
+    names = {row["role"]: row["name"] for row in rows}
+    readings = encoder.read([row["content"] for row in rows])
+    talk = [
+        Utterance(
+            n, Role(row["role"]), datetime.fromisoformat(row["created_at"]), reading, Labels()
+        )
+        for n, (row, reading) in enumerate(zip(rows, readings, strict=True))
+    ]
+    return talk, Names(names["user"], names["assistant"])
+
+
+def batches(talk: Sequence[Utterance]) -> Iterator[list[Utterance]]:
+    """Cut where a live digest would run: at a full batch, or once the talk has gone quiet."""
+    batch: list[Utterance] = []
+    for utterance in talk:
+        if batch and (
+            len(batch) == MESSAGES_A_CALL or utterance.said_at - batch[-1].said_at > QUIET
+        ):
+            yield batch
+            batch = []
+        batch.append(utterance)
+    yield batch

@@ -1,0 +1,123 @@
+"""Whether a model's note says what the speaker's own sentence said, about the same person."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from pixie.language.encoder import Encoder
+from pixie.language.llm import lexicon
+from pixie.language.llm.clauses import Clause, clauses
+from pixie.language.llm.grounding import Refusal, Source, cosine, mentions, numbers_in
+from pixie.language.llm.nouns import names_in
+from pixie.memory.extraction import wordlists
+from pixie.text.languages import Language
+from pixie.text.tense import Tense, tense_of
+from pixie.text.words import words
+
+OWN_WORDS = 0.5  # the share of a note's words that must be from its own sentence
+KEPT_WORDS = 0.3  # and the share of the sentence's words that it must keep
+SAME_MEANING = 0.5
+# A weak model swaps the name in and leaves the verb as it was: "Mara esse", "Mara gezogen".
+_UNCONJUGATED = {
+    Language.ENGLISH: re.compile(r" (?:am|have|don't)\b|'(?:m|ve| )"),
+    Language.GERMAN: re.compile(r" (?:bin|hab|[a-zäöüß]+(?<![td])e|ge[a-zäöüß]{3,}en)\b"),
+}
+
+
+@dataclass(frozen=True)
+class Said:
+    """A speaker's words, and what came just before them. A note must keep `names` and `dates`."""
+
+    text: str
+    before: str
+    names: tuple[str, ...]
+    dates: tuple[str, ...]
+    speaker: str
+    listener: str
+    language: Language
+
+    @property
+    def can_be_retold(self) -> bool:
+        """A sentence in another language than the conversation's could not be checked."""
+        return bool(self._own.content(self.text)) and not self._own.other_language(self.text)
+
+    def dated(self, note: str) -> str:
+        """Give a note back the "yesterday" that it dropped, where only one date can be meant."""
+        if len(self.dates) == 1 and self._source(note).lacks(self.dates[0]):
+            return f"{note.removesuffix('.')} ({self.dates[0]})."
+        return note
+
+    def refusal(self, note: str, encoder: Encoder) -> Refusal | None:
+        """Return why a note cannot stand in for these words, or None if it can."""
+        if self._own.other_language(note) or "?" in note or not self._own.content(note):
+            return Refusal.FORM
+        if _UNCONJUGATED[self.language].match(note.removeprefix(self.speaker)):
+            return Refusal.FORM
+        if self._wider.invents(note) or self._wider.swaps(note, encoder):
+            return Refusal.INVENTED
+        if self._mistakes_the_person(note):
+            return Refusal.WRONG_PERSON
+        if twist := self._own.twists(note) or self._shifts_time(note):
+            return twist
+        if self._loses_a_detail(note):
+            return Refusal.LOST_DETAIL
+        return Refusal.DRIFT if self._drifts(note, encoder) else None
+
+    @cached_property
+    def _own(self) -> Source:
+        return self._source(self.text)
+
+    @cached_property
+    def _wider(self) -> Source:
+        """Only a sentence with an "it" or a "there" may be completed from what came before."""
+        leans = not wordlists.POINTING_BACK.isdisjoint(self._own.words)
+        return self._source(f"{self.before}\n{self.text}") if leans else self._own
+
+    def _source(self, text: str) -> Source:
+        return Source(text, self.language, (self.speaker, self.listener))
+
+    def _mistakes_the_person(self, note: str) -> bool:
+        told = set(words(note)) - set(words(f"{self.speaker} {self.listener}"))
+        addressed = not self._own.words.isdisjoint(wordlists.YOU | lexicon.TOGETHER)
+        return (
+            not note.startswith(self.speaker)
+            or not told.isdisjoint(lexicon.FIRST_PERSON | wordlists.YOU)
+            or (mentions(note, self.listener) and not addressed)
+            or any(
+                all(self._drops_the_actor(clause, note) for clause in said)
+                for _, said in self._own.matches(note)
+            )
+        )
+
+    def _drops_the_actor(self, said: Clause, note: str) -> bool:
+        """What "my sister", "Tom", "she" or "you" did must not become the speaker's doing."""
+        if not wordlists.YOU.isdisjoint(said.words) and lexicon.SPEAKER.isdisjoint(said.words):
+            return not mentions(note, self.listener)
+        first, head = said.words[0], self._own.content(" ".join(said.words))[:1]
+        if first in wordlists.THIRD_PERSON:
+            return first not in words(note) and not self._own.lacks(note)
+        if first in wordlists.OWN or first in names_in(self.text, self.language):
+            return bool(self._source(note).lacks(" ".join(head)))
+        return False
+
+    def _shifts_time(self, note: str) -> Refusal | None:
+        done = tense_of(note) is Tense.PAST and tense_of(self.text) is not Tense.PAST
+        undone = tense_of(note) is Tense.FUTURE and tense_of(self.text) is Tense.PAST
+        return Refusal.TENSE if done or undone else None
+
+    def _loses_a_detail(self, note: str) -> bool:
+        lost = self._source(note).lacks(" ".join(self.names + self.dates))
+        return bool(lost or numbers_in(self.text) - numbers_in(note))
+
+    def _drifts(self, note: str, encoder: Encoder) -> bool:
+        told = self._own.content(note)
+        added = self._own.adds(note, encoder)
+        shared = len(told) - len(added)
+        unfounded = set(added).intersection(self._wider.lacks(note))
+        claims = (self._own.content(" ".join(c.words)) for c in clauses(note, self.language))
+        return (
+            any(claim and unfounded.issuperset(claim) for claim in claims)
+            or shared < OWN_WORDS * len(told)
+            or shared < KEPT_WORDS * len(set(self._own.content(self.text)))
+            or cosine(encoder, note, f"{self.speaker}: {self.text}") < SAME_MEANING
+        )
