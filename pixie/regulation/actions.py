@@ -18,6 +18,7 @@ LOW_MOOD_REPLIES = 20
 LOW_MOOD_SHARE = 0.6
 STUNG = -0.4
 STINGS = 3
+SUSPECTS = 50
 
 _PEOPLE = Words("friends and family", "Freunde und Familie")
 _ASK_ABOUT_PEOPLE = Words(
@@ -90,10 +91,11 @@ def from_sore_points(cases: Sequence[Case], language: Language, now: datetime) -
             raised[word].append(case.reply)
     suspects = sorted(raised.items(), key=lambda item: (-len(item[1]), -len(item[0])))
     explained: set[Reply] = set()
-    for word, replies in suspects:
+    texts = [(case.reply.text.lower(), case.reply) for case in calm]
+    for word, replies in suspects[:SUSPECTS]:
         if len(set(replies) - explained) < STINGS:
             continue
-        total = sum(word in case.reply.text.lower() and word in case.reply.words for case in calm)
+        total = sum(word in text and word in reply.words for text, reply in texts)
         if total and len(replies) >= 0.75 * total:
             explained.update(replies)
             text = _SORE.say(language, word=word, count=len(replies), total=total)

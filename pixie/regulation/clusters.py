@@ -85,6 +85,20 @@ class Situation:
         cell = row[2 * (self.closeness >= 0.5) + (sector(self.emotion) in _POSITIVE_SECTORS)]
         return cell[-1] if self.depth >= 0.5 else cell[0]
 
+    def cluster_with(self, user: Labels | None) -> Cluster:
+        """Return the cluster for answering this message.
+
+        After many happy turns one sad message cannot outweigh the character's own mood, which
+        would then plan banter for somebody in grief.
+        """
+        cluster = self.cluster
+        return Cluster.RAIN if cluster not in DELICATE and user and _grieving(user) else cluster
+
+
+def _grieving(user: Labels) -> bool:
+    sad = user.emotion_sure and sector(user.emotion) == sector(Feeling.SADNESS)
+    return sad or SpeechAct.CRY_FOR_HELP in user.speech_acts
+
 
 def hurting(user: Labels | None) -> bool:
     """Whether the user needs comfort, in which case comforting is no habit to be broken."""

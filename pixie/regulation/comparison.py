@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from statistics import median
 
-from pixie.regulation import names, surface
+from pixie.regulation import names
 from pixie.regulation.names import Words
 from pixie.regulation.replies import Reply, ids
 from pixie.regulation.resolution import Dimension
+from pixie.regulation.surface import ends_in_question
 from pixie.text.languages import Language
 
 TODAY = timedelta(hours=16)  # back from the last reply; it needs no time zone
@@ -19,16 +20,14 @@ NOTABLE = 0.35
 MOST = 3
 
 _SHARE = Words(
-    "{today}% of today's replies {what}, against {before}% before.",
-    "Heute {what} {today} % meiner Antworten, sonst {before} %.",
+    "Replies with {name}: {today}% today, {before}% before.",
+    "Antworten mit {name}: heute {today} %, sonst {before} %.",
 )
 _LENGTH = Words(
-    "Today's replies ran to about {today} words, against {before} before.",
-    "Heute hatten meine Antworten etwa {today} Wörter, sonst {before}.",
+    "Words in a reply: about {today} today, {before} before.",
+    "Wörter je Antwort: heute etwa {today}, sonst {before}.",
 )
-_WITH = Words("answered with {name}", "antwortete ich mit {name} in")
-_FELT = Words("were coloured by {name}", "prägte {name}")
-_ASKED = Words("ended in a question", "beendete eine Frage")
+_ASKED = Words("a closing question", "einer Frage am Ende")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,27 +50,24 @@ def differences(replies: Sequence[Reply], language: Language) -> tuple[Differenc
     return (*_length(today, earlier[-EARLIER:], language), *found)[:MOST]
 
 
-def _traits(
-    language: Language,
-) -> Iterator[tuple[Dimension, Callable[[Reply], object], object, str]]:
+def _traits() -> Iterator[tuple[Dimension, Callable[[Reply], object], object, Words]]:
     for strategy, name in names.STRATEGIES.items():
-        yield Dimension.STRATEGY, lambda r: r.strategy, strategy, _WITH.say(language, name=name)
+        yield Dimension.STRATEGY, lambda reply: reply.strategy, strategy, name
     for sector, name in names.SECTORS.items():
-        yield Dimension.EMOTION, lambda r: r.sector, sector, _FELT.say(language, name=name)
-    asked = _ASKED.say(language)
-    yield Dimension.CLOSING_QUESTION, lambda r: surface.ends_in_question(r.text), True, asked
+        yield Dimension.EMOTION, lambda reply: reply.sector, sector, name
+    yield Dimension.CLOSING_QUESTION, lambda reply: ends_in_question(reply.text), True, _ASKED
 
 
 def _shares(
     today: Sequence[Reply], earlier: Sequence[Reply], language: Language
 ) -> Iterator[Difference]:
-    for dimension, label, value, what in _traits(language):
+    for dimension, label, value, name in _traits():
         new, old = ([x for x in map(label, part) if x is not None] for part in (today, earlier))
         if len(new) < FEWEST_TODAY or len(old) < FEWEST_EARLIER:
             continue
         now, then = new.count(value) / len(new), old.count(value) / len(old)
         if abs(now - then) >= NOTABLE:
-            text = _SHARE.say(language, what=what, today=round(100 * now), before=round(100 * then))
+            text = _SHARE.say(language, name=name, today=round(100 * now), before=round(100 * then))
             yield Difference(dimension, now, then, text, tuple(ids(today)))
 
 

@@ -25,6 +25,9 @@ _NEGATION = re.compile(
     rf"{_STOP}|\b(?:not|avoid|without|drop|lose|cut|nicht|nie|niemals|kein\w*|ohne|schluss|lass\w*"
     r"|spar|verzicht\w*|hör\w*\b.{0,30}\bauf|aufhören)\b"
 )
+_ALLOWING = re.compile(r"\b(?:don't|dont|not|never) (?:mind|stop)\b|\bnicht auf\b|\bstör\w*.*nicht")
+# In German, what is refused often comes after a comma: "Hör auf, ...".
+_CLAUSE = re.compile(r"(?<!auf)(?<!aufhören)[,;](?! dass| wenn)")
 _FILLER = r"(?:(?:bitte|doch|mal|einfach|immer|ständig|dauernd|andauernd|so|mehr|wieder) )*"
 _HOER_AUF = rf"\b(?:hör\w* {_FILLER}(?:endlich )?(?:damit )?auf|aufhören),?"
 _NAME = r"([^,.;:!?]+?)"
@@ -50,7 +53,9 @@ _INSTEAD = re.compile(
     r"[,;] (?:just |please |bitte )?(?:call|say|use|nenn|sag)|\b(?:sondern|but)\b"
 )
 _ALTERNATIVES = re.compile(r" (?:or|oder) ")
-_NO_NAME = frozenset("that this so das names things stuff sowas".split())
+_NO_NAME = frozenset(
+    "that this so das names things stuff sowas at in on before after during".split()
+)
 _ARTICLE = re.compile(r"^(?:a|an|your|my|dein|deine|deinen|mein|meine) ")
 _EMOJI = re.compile(r"\b(?:emoji|emoticon|smiley|smilie)s?\b")
 _QUESTIONS = re.compile(
@@ -86,16 +91,16 @@ def directive_in(text: str, message_id: str, now: datetime) -> Directive:
     read = sentences[:half] + sentences[half:][-half:]
     sentence = " ".join(max(read, key=_asking, default="").split())[:LONGEST]
     plain = _plain(sentence)
-    negative = bool(_NEGATION.search(plain))
+    refusals = _refusals(plain)
     identity = " ".join(words(sentence)).encode(errors="surrogatepass")
     return Directive(
         id=blake2b(identity, digest_size=5).hexdigest(),
         text=sentence,
         message_id=message_id,
         created_at=now,
-        forbidden=_forbidden(plain) if negative else (),
-        no_emoji=negative and bool(_EMOJI.search(plain)),
-        no_closing_question=negative and bool(_QUESTIONS.search(plain)),
+        forbidden=_forbidden(plain) if refusals else (),
+        no_emoji=any(map(_EMOJI.search, refusals)),
+        no_closing_question=any(map(_QUESTIONS.search, refusals)),
     )
 
 
@@ -108,7 +113,7 @@ def displaced_by(new: Directive, standing: Sequence[Directive]) -> list[Directiv
             return False
         if new.forbidden:
             return set(old.forbidden) <= set(new.forbidden)
-        allows = not _NEGATION.search(_plain(new.text))
+        allows = not _refusals(_plain(new.text))
         return allows and all(surface.contains(said, each.split()) for each in old.forbidden)
 
     others = sorted((old for old in standing if old.id != new.id), key=lambda old: old.created_at)
@@ -118,6 +123,12 @@ def displaced_by(new: Directive, standing: Sequence[Directive]) -> list[Directiv
 
 def _plain(sentence: str) -> str:
     return sentence[:LONGEST].lower().replace("’", "'")
+
+
+def _refusals(plain: str) -> list[str]:
+    """Return the clauses that ask for less of something."""
+    clauses = _CLAUSE.split(plain)
+    return [each for each in clauses if _NEGATION.search(each) and not _ALLOWING.search(each)]
 
 
 def _asking(sentence: str) -> int:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from math import erfc, fsum, sqrt
+from math import cbrt, erfc, fsum, sqrt
 
 from pixie.ei.vocabulary import Cluster, Signal, Strategy
 from pixie.ei.wheel import sector
@@ -15,9 +15,7 @@ from pixie.regulation.resolution import Dimension, Finding, Force, Measure
 WINDOW = 500
 FEWEST_CASES = 8
 FEWEST_TO_EVALUATE = 3
-# Shared among all comparisons of a run. It is below one in twenty because the normal curve
-# flatters small samples of lopsided ratings.
-CHANCE = 0.02
+CHANCE = 0.025  # of a false preference, shared among all comparisons of a run
 SMALLEST_LEAD = 0.2
 FLAT = -0.2
 ANSWERED_WITHIN = timedelta(hours=12)  # a later message is about the user's day, not the reply
@@ -138,5 +136,13 @@ def _chance(finding: Finding, cases: Sequence[Case]) -> float:
     everyone = inside + outside
     middle = _mean(everyone)
     variance = fsum((case.rating - middle) ** 2 for case in everyone) / (len(everyone) - 1)
-    error = sqrt(variance * (1 / len(inside) + 1 / len(outside)))
-    return erfc(abs(finding.level) / error / sqrt(2)) if error else 1.0
+    if not (error := sqrt(variance * (1 / len(inside) + 1 / len(outside)))):
+        return 1.0
+    # Where praise is rare, two lucky cases in a small group would pass for a preference on the
+    # normal curve. Wilson and Hilferty's cube root allows for that skew.
+    third = fsum((case.rating - middle) ** 3 for case in everyone) / len(everyone)
+    skew = third * (1 / len(inside) ** 2 - 1 / len(outside) ** 2) / error**3
+    score, skew = abs(finding.level) / error, skew if finding.level > 0 else -skew
+    if skew > 1e-6:
+        score = 6 / skew * (cbrt(1 + skew * score / 2) - 1) + skew / 6
+    return erfc(score / sqrt(2))

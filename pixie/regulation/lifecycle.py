@@ -1,6 +1,6 @@
 """How a resolution is formed, judged against its baseline, and given up or made permanent."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from hashlib import blake2b
@@ -25,7 +25,8 @@ INCREMENT = 0.1
 IMPROVEMENT = 0.05
 FUTILE_EVALUATIONS = 3
 WEEKS_TO_CORE = 4
-RELAPSE = 0.15
+RELAPSE = 0.15  # this far above its alarm, a share is not merely hovering
+LONGEST_REST = 4  # each return of a habit lengthens the rest, up to this many times
 
 # For how many replies after its end a resolution is not formed again.
 _REST = {
@@ -78,14 +79,18 @@ def form(
     )
 
 
-def resting(past: Resolution, finding: Finding, reply_count: int) -> bool:
-    """Whether an ended resolution still stands in the way of a new one like it."""
+def resting(ended: Sequence[Resolution], finding: Finding, reply_count: int) -> bool:
+    """Whether the ended resolutions on a finding's measure still stand in the way of a new one."""
+    if not ended:
+        return False
+    past = max(ended, key=lambda each: (each.reply_count, each.created_at))
     since = reply_count - past.reply_count
     if past.force is Force.HEALTH:
         return past.ending is not Step.WITHDRAWN and since < 1
     if past.ending is Step.RESOLVED and past.force is not Force.FEEDBACK:
         clear = finding.level >= min(1, _alarm(finding) + RELAPSE)
-        return since < (2 * EVALUATED_AFTER if clear else _REST[Step.RESOLVED])
+        rest = 2 * EVALUATED_AFTER if clear else _REST[Step.RESOLVED]
+        return since < rest * min(len(ended), LONGEST_REST)
     return since < _REST[past.history[-1].step]
 
 

@@ -56,10 +56,10 @@ def plan(
     `user` is the message being answered, and `strategy` the host's own choice. An `exploration`
     above 0.5 draws rare strategies more often, and one below it less often.
     """
-    cluster, pain = situation.cluster, hurting(user)
+    cluster, pain = situation.cluster_with(user), hurting(user)
     fitting = (each for each in resolutions if not (pain and each.active and _out_of_place(each)))
     acts = _reconciled(acting(fitting, now, cluster), cluster)
-    weights = _weights(cluster, acts)
+    weights = _weights(cluster, acts) | ({Strategy.IMPULSE: 0.0} if pain else {})
     which, how, ask = _dice(turn_id)
     chosen = _named(strategy) if strategy else _draw(weights, exploration, which)
     sparing = any(each.dimension is Dimension.CLOSING_QUESTION for each, _ in acts)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pixie.ei.vocabulary import Signal
 from pixie.regulation import actions, comparison, feedback, gravitation, health, lifecycle, monotony
-from pixie.regulation.clusters import DELICATE
+from pixie.regulation.clusters import DELICATE, FITS, REPERTOIRE
 from pixie.regulation.comparison import Difference
 from pixie.regulation.gravitation import Trait
 from pixie.regulation.replay import clustered
@@ -19,6 +19,7 @@ from pixie.text.languages import Language, language_of
 RUN_AFTER = 50  # new turns
 WINDOW = 50
 FEWEST_REPLIES = 20
+RUT = 0.9
 REPLIES_NEEDED = feedback.WINDOW  # how far back `messages` should reach
 
 # How many monotony resolutions of a dimension may be active; one where none is given.
@@ -136,14 +137,18 @@ class _Run:
             for each in known
             if each.key == finding.key or monotony.same_habit(each.baseline, finding)
         ]
-        if any(each.active or lifecycle.resting(each, finding, self.reply_count) for each in alike):
+        if any(each.active for each in alike) or lifecycle.resting(
+            alike, finding, self.reply_count
+        ):
             return False
         rivals = [each for each in known if each.active and each.force is finding.force]
         if finding.force is Force.FEEDBACK:
             place = finding.dimension, finding.scope
             return all((each.dimension, each.scope) != place for each in rivals)
         dimensions = [each.dimension for each in rivals]
-        if finding.dimension is Dimension.CLUSTER and not _own_rut(finding, dimensions):
+        if finding.dimension is Dimension.CLUSTER and not _own_rut(
+            finding, self.window, dimensions
+        ):
             return False
         return dimensions.count(finding.dimension) < _PLACES.get(finding.dimension, 1)
 
@@ -190,10 +195,17 @@ class _Run:
                 return health.gauge(fresh)
 
 
-def _own_rut(finding: Finding, resolved: Collection[Dimension]) -> bool:
+def _own_rut(finding: Finding, window: Sequence[Reply], resolved: Collection[Dimension]) -> bool:
     """Whether staying in a cluster is the character's doing, and not already being worked on.
 
-    A delicate cluster is the user's situation, which the character has to meet.
+    The user sets most of a cluster, and a delicate one has to be met. What the character can
+    change is keeping to the cluster's favourite strategies.
     """
-    covered = Dimension.STRATEGY in resolved or Dimension.EMOTION in resolved
-    return finding.value not in DELICATE and not covered
+    if finding.value in DELICATE or Dimension.STRATEGY in resolved or Dimension.EMOTION in resolved:
+        return False
+    usual = [
+        REPERTOIRE[reply.cluster][reply.strategy] >= FITS
+        for reply in window
+        if reply.strategy and reply.cluster == finding.value
+    ]
+    return len(usual) >= monotony.FEWEST_KNOWN and sum(usual) >= RUT * len(usual)

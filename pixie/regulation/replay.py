@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from pixie.ei.empathy import empathise
-from pixie.ei.history import TURNS, UNFELT, History, emotion_history
+from pixie.ei.history import UNFELT, History, emotion_history
 from pixie.ei.labels import Labels
 from pixie.ei.mood import TURNS as MOOD_TURNS
 from pixie.ei.mood import mood_vector
@@ -15,10 +15,8 @@ from pixie.ei.vocabulary import Cluster, Role
 from pixie.regulation.clusters import Situation
 from pixie.regulation.replies import Message
 
-# Weighing a hundred emotions is the dear part, and one more reply seldom changes their leader.
-# So it is done afresh for each of the newest messages, and only now and then for older ones.
-EXACT_MESSAGES = 120
-OTHERWISE_EVERY = 8
+# A live turn weighs a hundred, which is the dear part; the older ones seldom change the leader.
+EMOTIONS_WEIGHED = 24
 
 _CALM = Labels()
 
@@ -32,7 +30,7 @@ def clustered(messages: Sequence[Message]) -> Iterator[tuple[Message, Cluster]]:
     character, cluster = _Character(), Situation().cluster
     for index, message in enumerate(messages):
         if _unplanned(message):
-            cluster = character.situation(exact=index >= len(messages) - EXACT_MESSAGES).cluster
+            cluster = character.situation().cluster_with(character.user)
         if index < last_unplanned:
             character.hear(message)
         yield message, message.cluster or cluster
@@ -47,9 +45,8 @@ class _Character:
         self.user = _CALM
         self.register = Register()
         self.recent: deque[PastTurn] = deque(maxlen=MOOD_TURNS)
-        self.felt: deque[PastTurn] = deque(maxlen=TURNS)
+        self.felt: deque[PastTurn] = deque(maxlen=EMOTIONS_WEIGHED)
         self.base: History = ()
-        self.unweighed = 0
 
     def hear(self, message: Message) -> None:
         labels = message.labels
@@ -60,12 +57,9 @@ class _Character:
         self.recent.append(turn := PastTurn(Role.ASSISTANT, labels.emotion, labels.arousal))
         if labels.emotion not in UNFELT:
             self.felt.append(turn)
-            self.unweighed += 1
+            self.base = emotion_history(self.felt, Role.ASSISTANT)
 
-    def situation(self, exact: bool) -> Situation:
-        early = len(self.felt) < 2 * OTHERWISE_EVERY
-        if self.unweighed >= (1 if exact or early else OTHERWISE_EVERY):
-            self.base, self.unweighed = emotion_history(self.felt, Role.ASSISTANT), 0
+    def situation(self) -> Situation:
         history = empathise(self.base, self.user.emotion, self.user.arousal).history
         leader = history[0] if history else _CALM
         return Situation(

@@ -1,5 +1,6 @@
 """A pair's messages, regrouped into replies with what came before and after each."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,6 +11,10 @@ from pixie.ei.vocabulary import Cluster, Role, Signal, Strategy
 from pixie.ei.wheel import sector
 from pixie.regulation import surface
 from pixie.text.words import words
+
+END_READ = 3000  # characters
+# A caption such as "[photo: a dog]" is the host's wording, not the speaker's.
+_ATTACHMENT = re.compile(r"\[\w{1,20}: [^\[\]]*\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +47,11 @@ class Speech:
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(message.text for message in self.messages)
+        """What was said; of a very long text, the two ends, where habits show."""
+        text = "\n".join(message.text for message in self.messages)
+        if len(text) > 2 * END_READ:
+            text = f"{text[:END_READ]}\n{text[-END_READ:]}"
+        return _ATTACHMENT.sub("", text)
 
     @cached_property
     def words(self) -> list[str]:
@@ -50,7 +59,7 @@ class Speech:
 
     @cached_property
     def length(self) -> int:
-        return len(self.text.split())
+        return sum(len(message.text.split()) for message in self.messages)
 
     @cached_property
     def labels(self) -> Labels:

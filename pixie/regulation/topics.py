@@ -15,7 +15,7 @@ NOTES_IN_A_PROMPT = 2
 LONGEST_TEXT = 1000
 SELF_REFLECTION = "self_reflection"
 REPORT_WITHIN = timedelta(days=1)
-REMEMBERED_FOR = timedelta(days=90)  # until then, a closed topic is not raised again
+REMEMBERED_FOR = timedelta(days=30)  # until then, a closed topic is not raised again
 
 
 class Kind(StrEnum):
@@ -177,5 +177,5 @@ def _merged(known: Topic | None, raised: Topic, now: datetime) -> Topic:
         evidence = tuple(dict.fromkeys((*known.message_ids, *raised.message_ids)))
         return replace(known, salience=max(known.salience, raised.salience), message_ids=evidence)
     # A reminder for a later date is a new errand, unless the user has asked to be left alone.
-    again = raised.due_at > max(now, known.due_at) and known.state is not State.DISMISSED
-    return raised if again or now - known.changed_at > REMEMBERED_FOR else known
+    again = raised.due_at > max(now, known.due_at) or now - known.changed_at > REMEMBERED_FOR
+    return raised if again and known.state is not State.DISMISSED else known

@@ -71,11 +71,29 @@ def test_praise_waits_for_the_next_run_and_odd_today_brings_it_forward():
         ("Stop calling me that.", []),
         ("Don't say things like that.", []),
         ("Nenn mich nicht so.", []),
+        ("Don't call me at night", []),
+        ("Don't stop calling me darling", []),
+        ("Hör nicht auf, mich Schatz zu nennen", []),
         ('From now on call me "Captain".', []),
     ],
 )
 def test_forbidden_words_are_told_where_they_can_be(text, forbidden):
     assert list(directive_in(text, "m", NOW).forbidden) == forbidden
+
+
+@pytest.mark.parametrize(
+    ("text", "no_emoji", "no_question"),
+    [
+        ("Hör auf, Emojis zu benutzen.", True, False),
+        ("I don't mind emojis", False, False),
+        ("Use more emojis, not fewer", False, False),
+        ("Stop ending every message with a question", False, True),
+        ("Bitte keine Gegenfragen", False, True),
+    ],
+)
+def test_emoji_and_closing_questions_can_be_forbidden(text, no_emoji, no_question):
+    directive = directive_in(text, "m", NOW)
+    assert (directive.no_emoji, directive.no_closing_question) == (no_emoji, no_question)
 
 
 def test_the_directive_is_the_sentence_that_asks():

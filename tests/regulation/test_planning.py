@@ -114,6 +114,11 @@ def test_nothing_holds_back_comfort_from_a_user_who_hurts():
     assert planned(presence, situation=RAIN, user=SAD).weights == REPERTOIRE[Cluster.RAIN]
 
 
+def test_a_cheerful_character_plans_no_banter_for_a_user_in_pain():
+    assert planned(user=SAD).cluster is Cluster.RAIN
+    assert planned(user=Labels(emotion="stress")).weights["impulse"] == 0
+
+
 def test_most_turns_but_not_all_are_asked_to_end_without_a_question():
     asking = habit("{}?", "closing_question")
     plans = [planned(asking, turn=str(number)) for number in range(200)]

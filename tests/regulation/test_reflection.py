@@ -70,9 +70,22 @@ def test_emotions_count_by_sector_and_unsure_ones_are_left_out():
     assert (finding.value, finding.count, finding.total) == ("1", 12, 20)
 
 
-def test_a_rut_of_easy_chat_is_resolved_against_but_shared_sorrow_is_not():
-    assert dimensions(Talk().add(50, cluster=Cluster.BEER)) == ["cluster"]
-    assert dimensions(Talk().add(50, cluster=Cluster.RAIN)) == []
+def test_a_dominant_cluster_is_resolved_against_only_if_it_is_a_rut_of_the_characters_making():
+    def resolved(cluster, strategies):
+        talk = Talk()
+        for strategy in strategies.split():
+            talk.add(10, cluster=cluster, strategy=strategy)
+        result = talk.reflect()
+        assert "cluster" in [each.dimension for each in result.findings]
+        return "cluster" in [each.dimension for each in result.resolutions]
+
+    assert resolved(Cluster.EMBERS, "presence mirroring affirmation")
+    assert not resolved(Cluster.EMBERS, "presence mirroring impulse")
+    assert not resolved(Cluster.RAIN, "presence mirroring affirmation")
+
+
+def test_a_caption_is_no_phrase_of_the_characters():
+    assert dimensions(Talk().add(30, "{} [photo: a photo of a dog]")) == []
 
 
 def test_comforting_a_grieving_user_is_no_habit_and_leads_to_a_check_in():
@@ -215,7 +228,7 @@ def test_being_called_odd_compares_today_with_before():
     talk.say(Role.USER, "You're odd today", Labels(signals=("odd_today",)))
     result = talk.reflect()
     assert [each.dimension for each in result.differences] == ["length", "emotion"]
-    assert "100% of today's replies were coloured by anger" in result.topics[0].text
+    assert "Replies with anger: 100% today, 0% before." in result.topics[0].text
 
 
 def test_a_subject_that_keeps_upsetting_the_user_becomes_a_note():
