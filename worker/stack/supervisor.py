@@ -65,17 +65,18 @@ class Supervisor:
         self._configure(groups)
         (run / "supervisor.sock").unlink(missing_ok=True)
         mark = {marks.VARIABLE: marks.mark(self.home.id, marks.SUPERVISOR)}
-        with (self.home.folder("logs") / "supervisor.log").open("a") as log:
-            self._child = subprocess.Popen(
-                [sys.executable, "-m", "supervisor.supervisord", "-c", "supervisord.conf"],
-                cwd=run,
-                env=_inherited() | self.home.settings.environment() | mark,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                umask=0o077,
-                start_new_session=True,  # Ctrl-C must not reach the servers before the workers.
-            )
+        self.home.folder("logs")
+        self._child = subprocess.Popen(
+            [sys.executable, "-m", "supervisor.supervisord", "-c", "supervisord.conf"],
+            cwd=run,
+            env=_inherited() | self.home.settings.environment() | mark,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            # It complains here when it cannot log, and dies if a full disk refuses that too.
+            stderr=subprocess.DEVNULL,
+            umask=0o077,
+            start_new_session=True,  # Ctrl-C must not reach the servers before the workers.
+        )
         deadline = time.monotonic() + START_SECONDS
         while not self._answers():
             if self._child.poll() is not None or time.monotonic() > deadline:
