@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Self, TypeVar
 
@@ -21,8 +21,10 @@ LABELLED_NODES = 50
 ENTRIES = 20
 BEHAVIOURS = 12
 RECENT_TURNS = 300  # how many of an actor's latest turns are worth loading
+OPENING = 2_000  # characters
 OLDEST_ENTRY = timedelta(days=30)
 ENTRY_HALF_LIFE = timedelta(days=1.7)
+_REPEATED_TOPIC = 4  # places that a node moves back for each better one on its topic
 
 
 class Facet(StrEnum):
@@ -56,6 +58,7 @@ class Memory:
     topics: tuple[str, ...] = ()
     entities: tuple[str, ...] = ()
     impulse: bool = False
+    said_at: datetime | None = None  # the true time, in the user's zone; it dates a "yesterday"
     vector: Vectors | None = None  # without it, only equal texts count as duplicates
 
 
@@ -95,6 +98,11 @@ class Turn:
     labels: Labels
     answers: str = ""
     impulse: bool = False
+
+    @property
+    def opening(self) -> str:
+        """As much of the text as shows a manner."""
+        return self.text[:OPENING]
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,7 +185,7 @@ def select(facet: Facet, material: Material) -> Material:
         case Facet.CORE:
             return replace(
                 bare,
-                nodes=_top(self_statements(material), _by_lasting_weight(material), CORE_NODES),
+                nodes=_core_nodes(material),
                 behaviours=_strongest_behaviours(material),
                 resolutions=material.resolutions,
             )
@@ -224,14 +232,21 @@ def say_the_same(a: Memory, b: Memory) -> bool:
     return bool(np.dot(a.vector, b.vector) >= BUILT_IN.same_fact)
 
 
-def _by_lasting_weight(material: Material) -> Callable[[Node], tuple[float, ...]]:
-    # Most nodes weigh nearly the same. Among those, a subject that keeps returning is nearer
-    # the core.
-    mentions = Counter(topic for node in material.nodes for topic in node.topics)
-    return lambda node: (
-        round(node.absolute, 1),
-        max((mentions[topic] for topic in node.topics), default=0),
-    )
+def _core_nodes(material: Material) -> list[Node]:
+    """Rank by weight within each area of life, so that a hobby cannot crowd out an allergy."""
+    place: dict[Node, int] = {}
+    taken: Counter[str] = Counter()
+    for node in sorted(self_statements(material), key=_lasting_weight, reverse=True):
+        place[node] = max(taken[key] for key in (node.dimension, *node.topics))
+        taken.update({node.dimension: 1} | dict.fromkeys(node.topics, _REPEATED_TOPIC))
+    kept = _top(place, lambda node: (-place[node], node.absolute), CORE_NODES)
+    return sorted(kept, key=_lasting_weight, reverse=True)
+
+
+def _lasting_weight(node: Node) -> tuple[float, bool, float, tuple[int, ...], str]:
+    # Nodes said once weigh nearly the same, and among them a state outlasts an event.
+    is_state = node.kind in (Kind.FACT, Kind.PREFERENCE)
+    return round(node.absolute / 0.2), is_state, node.absolute, node.message_ids, node.text
 
 
 def _strongest_behaviours(material: Material) -> list[Behaviour]:
