@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     port: int = Field(default=7411, ge=1, le=65535)
     flower_port: int = Field(default=7412, ge=1, le=65535)
     token: str | None = Field(default=None, repr=False)
+    log_retention_days: int = Field(default=365, ge=0, le=36_500)
+    cache_megabytes: int = Field(default=1024, ge=1)
     cpu_workers: int = Field(default=1, ge=1, le=256)
 
     model: str | None = None

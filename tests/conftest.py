@@ -4,6 +4,8 @@ from hypothesis import settings
 from pixie.language.encoder import load_encoder
 from pixie.settings import Settings
 
+pytest_plugins = ["tests.servers", "tests.library"]
+
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,0 +1,88 @@
+"""How much is waiting and what has failed, for operators."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from pixie.store.database import Db, sql
+from pixie.store.jobs import Job
+
+_OF_PAIR = "(CAST(:pair AS bigint) IS NULL OR pair_id = :pair)"
+_PENDING = "NOT parked AND (due_at <= :now OR error IS NOT NULL)"
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """Work that is due or running. `error` is why some of it is waiting to be tried again."""
+
+    count: int
+    since: datetime | None
+    error: str | None
+    paused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Parked:
+    user: str
+    character: str
+    job: str
+    item: str | None  # the message's id, where one message is at fault
+    error: str | None
+
+
+def pending(
+    db: Db, now: datetime, pair_id: int | None = None, jobs: Iterable[Job] = Job
+) -> Pending:
+    query = f"""
+        SELECT count(*), min(due_at), max(error),
+            coalesce(bool_or(job IN (SELECT job FROM jobs WHERE paused)), false)
+        FROM work WHERE {_PENDING} AND {_OF_PAIR} AND job = ANY(:jobs)
+    """
+    return Pending(*sql(db, query, now=now, pair=pair_id, jobs=list(map(str, jobs))).one())
+
+
+def at_work(db: Db) -> set[str]:
+    """Return the jobs that some worker is running, or has just run."""
+    query = """
+        SELECT job FROM work WHERE lease IS NOT NULL AND leased_until > clock_timestamp()
+        UNION SELECT job FROM jobs WHERE last_run > clock_timestamp() - interval '3 seconds'
+    """
+    return set(sql(db, query).scalars())
+
+
+def parked(db: Db, pair_id: int | None = None) -> list[Parked]:
+    query = f"""
+        SELECT user_id, character_id, job, item, error FROM (
+            SELECT pair_id, job, NULL AS item, error FROM work WHERE parked
+            UNION ALL
+            SELECT pair_id, CASE WHEN labels IS NULL THEN '{Job.PERCEIVE}' ELSE '{Job.DIGEST}' END,
+                external_id, NULL FROM messages WHERE parked
+            UNION ALL
+            SELECT e.pair_id, '{Job.PROMOTE}', external_id, NULL
+            FROM entries e JOIN messages m ON m.id = e.message_id WHERE e.parked
+        ) found JOIN pairs ON pairs.id = pair_id WHERE {_OF_PAIR} ORDER BY 1, 2, 3
+    """
+    return [Parked(*row) for row in sql(db, query, pair=pair_id)]
+
+
+def release_items(db: Db, pair_id: int) -> None:
+    for table in ("messages", "entries"):
+        sql(db, f"UPDATE {table} SET parked = false WHERE pair_id = :pair AND parked", pair=pair_id)
+
+
+def totals(db: Db) -> dict[str, int]:
+    counts = (
+        f"(SELECT count(*) FROM {name}) AS {name}"
+        for name in ("pairs", "messages", "entries", "nodes")
+    )
+    return dict(sql(db, f"SELECT {', '.join(counts)}").one()._mapping)
+
+
+def undigested(db: Db, pair_id: int) -> tuple[int, int]:
+    """Return how many messages wait to be perceived, and how many to be digested."""
+    query = """
+        SELECT count(*) FILTER (WHERE labels IS NULL), count(*) FROM messages
+        WHERE pair_id = :pair AND digested_by IS NULL AND NOT parked
+    """
+    unperceived, waiting = sql(db, query, pair=pair_id).one()
+    return unperceived, waiting

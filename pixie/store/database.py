@@ -1,0 +1,99 @@
+"""Connections and transactions."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from typing import Any
+
+import pydantic_core
+from psycopg import errors
+from sqlalchemy import Connection, CursorResult, create_engine, text
+from sqlalchemy.exc import OperationalError, ProgrammingError
+
+from pixie.errors import Unavailable
+
+Db = Connection
+CONNECTIONS = 8
+# A holder that hangs with its locks is cut off, and so is a server that vanished from the network.
+_CONNECTION = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+_statement = lru_cache(maxsize=None)(text)
+
+
+def to_json(value: object) -> str:
+    return pydantic_core.to_json(value, inf_nan_mode="null").decode()
+
+
+def sql(db: Db, statement: str, /, **values: object) -> CursorResult[Any]:
+    return db.execute(_statement(statement), values)
+
+
+def sql_many(db: Db, statement: str, rows: Sequence[Mapping[str, object]]) -> None:
+    if rows:
+        db.execute(_statement(statement), rows)
+
+
+class Database:
+    """A pool of connections. Safe to share between threads, not across a fork."""
+
+    def __init__(self, url: str) -> None:
+        self.engine = create_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            hide_parameters=True,
+            pool_pre_ping=True,
+            pool_size=CONNECTIONS,
+            max_overflow=CONNECTIONS,
+            pool_timeout=None,
+            pool_use_lifo=True,
+            json_serializer=to_json,
+            json_deserializer=json.loads,
+            connect_args=_CONNECTION,
+        )
+
+    @contextmanager
+    def connect(self) -> Iterator[Db]:
+        """Each statement commits by itself."""
+        try:
+            with self.engine.connect() as db:
+                yield db
+        except OperationalError as error:
+            raise _unavailable(error) from None
+        except ProgrammingError as error:
+            if isinstance(error.orig, errors.UndefinedTable):
+                raise Unavailable(
+                    "The database has no Pixie tables. Create them with `pixie up` "
+                    "or `alembic upgrade head`."
+                ) from None
+            raise
+
+    def transaction(self) -> AbstractContextManager[Db]:
+        return self._begin("READ COMMITTED")
+
+    def snapshot(self) -> AbstractContextManager[Db]:
+        """All reads see one moment."""
+        return self._begin("REPEATABLE READ")
+
+    @contextmanager
+    def _begin(self, isolation: str) -> Iterator[Db]:
+        with self.connect() as db, db.execution_options(isolation_level=isolation).begin():
+            yield db
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _unavailable(error: OperationalError) -> Unavailable:
+    if isinstance(error.orig, errors.DiskFull):
+        return Unavailable("The database's disk is full. Free some space; nothing stored is lost.")
+    cause = str(error.orig).partition("\n")[0]
+    return Unavailable(
+        f"Pixie's database is not available ({cause}). "
+        "Start the stack with `pixie up --detach`, or check PIXIE_DATABASE_URL."
+    )

@@ -1,0 +1,79 @@
+"""The background jobs by name, and what is known of each across all pairs."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from pixie.store.database import Db, sql
+
+
+class Job(StrEnum):
+    PERCEIVE = "perceive"
+    DIGEST = "digest"
+    PROMOTE = "promote"
+    DECAY = "decay"
+    REFLECT = "reflect"
+    DISTILL = "distill"
+    RETENTION = "retention"
+
+
+class Lane(StrEnum):
+    TURN = "turn"
+    CPU = "cpu"
+    LLM = "llm"
+
+
+# A job waits while these are due for the same pair, so that it never judges half an import.
+UPSTREAM: dict[Job, tuple[Job, ...]] = {
+    Job.DIGEST: (Job.PERCEIVE,),
+    Job.DECAY: (Job.PERCEIVE, Job.DIGEST, Job.PROMOTE),
+    Job.REFLECT: (Job.PERCEIVE,),
+    Job.DISTILL: (Job.PERCEIVE, Job.DIGEST, Job.PROMOTE, Job.DECAY, Job.REFLECT),
+}
+AFTER_AN_IMPORT = (Job.DIGEST, Job.DECAY, Job.REFLECT, Job.DISTILL)
+_USE_THE_MODEL = frozenset({Job.DIGEST, Job.DISTILL})
+
+
+def lane_of(job: Job, *, with_model: bool) -> Lane:
+    return Lane.LLM if with_model and job in _USE_THE_MODEL else Lane.CPU
+
+
+@dataclass(frozen=True, slots=True)
+class JobRecord:
+    job: str
+    paused: bool
+    last_run: datetime | None
+    next_run: datetime | None
+    runs: int
+    calls: int
+    prompt_tokens: int
+    answer_tokens: int
+
+
+def records(db: Db) -> list[JobRecord]:
+    query = """
+        SELECT job, coalesce(paused, false), last_run, next_run, coalesce(runs, 0),
+            coalesce(calls, 0), coalesce(prompt_tokens, 0), coalesce(answer_tokens, 0)
+        FROM unnest(CAST(:jobs AS text[])) WITH ORDINALITY AS known (job, place)
+        LEFT JOIN jobs USING (job)
+        LEFT JOIN (SELECT job, min(due_at) AS next_run FROM work WHERE NOT parked GROUP BY job) due
+            USING (job)
+        ORDER BY place
+    """
+    return [JobRecord(*row) for row in sql(db, query, jobs=list(map(str, Job)))]
+
+
+def count_run(db: Db, job: Job, at: datetime) -> None:
+    counted = """
+        INSERT INTO jobs (job, last_run, runs) VALUES (:job, :at, 1)
+        ON CONFLICT (job) DO UPDATE SET last_run = :at, runs = jobs.runs + 1
+    """
+    sql(db, counted, job=job.value, at=at)
+
+
+def set_paused(db: Db, paused: bool) -> None:
+    switched = """
+        INSERT INTO jobs (job, paused) SELECT unnest(CAST(:jobs AS text[])), :paused
+        ON CONFLICT (job) DO UPDATE SET paused = :paused
+    """
+    sql(db, switched, jobs=list(map(str, Job)), paused=paused)

@@ -1,0 +1,34 @@
+"""How many replies a pair has had, and how far reflection has read."""
+
+from typing import NamedTuple
+
+from pixie.store.database import Db, sql
+
+
+class Replies(NamedTuple):
+    """Consecutive messages of the character are one reply."""
+
+    total: int
+    unreflected: int
+    newest_message: int
+
+
+def count(db: Db, pair_id: int, *, reading_at_most: int | None = None) -> Replies:
+    query = """
+        SELECT replies + new, new, coalesce(newest, reflected_to) FROM minds, LATERAL (
+            SELECT max(id) AS newest,
+                count(*) FILTER (WHERE role = 'assistant' AND before IS DISTINCT FROM role) AS new
+            FROM (
+                SELECT id, role, lag(role) OVER (PARTITION BY conversation ORDER BY id) AS before
+                FROM (
+                    SELECT id, role, conversation FROM messages
+                    WHERE pair_id = :pair AND id > reflected_to AND labels IS NOT NULL
+                    ORDER BY id LIMIT :limit) fresh) paired) counted
+        WHERE pair_id = :pair
+    """
+    return Replies(*sql(db, query, pair=pair_id, limit=reading_at_most).one())
+
+
+def record_reflected(db: Db, pair_id: int, seen: Replies) -> None:
+    recorded = "UPDATE minds SET replies = :total, reflected_to = :newest WHERE pair_id = :pair"
+    sql(db, recorded, pair=pair_id, total=seen.total, newest=seen.newest_message)

@@ -1,0 +1,63 @@
+"""One compact log row for each step of a turn."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pixie.ei.turn import Personality
+from pixie.regulation.corrections import Correction
+from pixie.store.log import Kind, Row, Source
+from pixie.store.messages import Message
+from pixie.turn.result import Turn
+
+
+class Step(StrEnum):
+    PERCEPTION = "perception"
+    EI = "ei"
+    RECALL = "recall"
+    PLANNING = "planning"
+    PROMPT = "prompt"
+    CORRECTION = "correction"
+    REPLY = "reply"
+
+
+def _felt(actor: Personality) -> dict[str, object]:
+    state = actor.emotion
+    return {"emotion": state.emotion, "arousal": state.arousal, "vector": state.emotions_vector}
+
+
+def of_turn(turn: Turn, message: Message, at: datetime) -> list[Row]:
+    internal, plan = turn.internal, turn.plan
+    perceived = {"labels": turn.labels, "given": list(message.given)}
+    felt = {
+        "user": _felt(turn.external),
+        "character": _felt(internal),
+        "conflict": internal.conflict,
+        "pulled_by": [pull.memory.id for pull in internal.pulls],
+    }
+    recalled = [{"id": h.message_ids[0], "via": h.via, "score": h.score} for h in turn.memories]
+    planned = {"cluster": plan.cluster, "strategy": plan.strategy, "resolutions": plan.shaped_by}
+    sizes = {"stable": len(turn.stable_prompt), "changing": len(turn.changing_prompt)}
+    return [
+        Row(at, turn.id, Step.PERCEPTION, Kind.INPUT, Source.USER, perceived),
+        Row(at, turn.id, Step.EI, Kind.CALCULATION, Source.CHARACTER, felt),
+        Row(at, turn.id, Step.RECALL, Kind.DB_READ, Source.CHARACTER, {"memories": recalled}),
+        Row(at, turn.id, Step.PLANNING, Kind.SWITCH, Source.CHARACTER, planned),
+        Row(at, turn.id, Step.PROMPT, Kind.PROMPT, Source.CHARACTER, {"characters": sizes}),
+    ]
+
+
+def of_correction(turn: Turn, correction: Correction, at: datetime) -> Row:
+    content = {
+        "signals": turn.labels.signals,
+        "resolutions": {each.id: each.strength for each in correction.resolutions},
+        "directive": correction.directive and correction.directive.id,
+        "closed_topics": [topic.id for topic in correction.topics],
+    }
+    return Row(at, turn.id, Step.CORRECTION, Kind.DB_WRITE, Source.USER, content)
+
+
+def of_reply(reply: Message, at: datetime) -> list[Row]:
+    planned = reply.stance.strategy if reply.stance and not reply.impulse else None
+    content = {"id": reply.external_id, "labels": reply.labels, "planned": planned}
+    turn_id = reply.turn_id or reply.external_id
+    return [Row(at, turn_id, Step.REPLY, Kind.OUTPUT, Source.CHARACTER, content)]

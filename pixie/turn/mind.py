@@ -1,0 +1,126 @@
+"""Everything a turn needs to know of one pair, held in memory.
+
+Each call begins by comparing the pair's counters with the database's and fetching what is newer,
+so what any process has committed is seen by the next call in any other.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from threading import Lock
+from typing import NamedTuple
+
+from pixie.ei.history import UNFELT
+from pixie.ei.vocabulary import Role
+from pixie.memory.graph import Graph
+from pixie.memory.matrix import Matrix
+from pixie.memory.node import RULES, Entry
+from pixie.memory.recall import Document, RecallIndex
+from pixie.store import entries, messages, nodes, outlook, pairs
+from pixie.store.database import Db
+from pixie.store.messages import Message
+from pixie.store.outlook import Outlook
+from pixie.store.pairs import Pair, Version
+from pixie.turn.recent import Recent
+from pixie.turn.services import Services
+
+_NOTHING = -1  # a revision before all others
+_BYTES_A_RECORD = 1200
+
+
+class Said(NamedTuple):
+    external_id: str
+    conversation: str
+    role: Role
+    text: str
+    said_at: datetime | None  # None if it was imported without a date
+
+
+class Mind:
+    """Not safe to share between threads without its `Slot`'s lock."""
+
+    def __init__(self, services: Services, pair: Pair, epoch: int) -> None:
+        self._embedder = services.encoder.name
+        self.pair = pair
+        self.version = Version(pair.id, epoch, _NOTHING, _NOTHING, _NOTHING)
+        self.said: dict[int, Said] = {}
+        self.keys: dict[str, int] = {}  # by external id
+        self.recent = Recent()
+        self.index = RecallIndex(pair.names, services.thresholds)
+        self.graph = Graph()
+        self.superseded: set[int] = set()  # messages
+        self.felt: dict[int, Entry] = {}  # the short-term entries that carry an emotion
+        self.felt_vectors = Matrix()
+        self.outlook = Outlook()
+
+    @property
+    def nbytes(self) -> int:
+        records = len(self.said) // 3 + len(self.graph.nodes) * 2 + len(self.felt)
+        vectors = self.graph.vectors.nbytes + self.felt_vectors.nbytes
+        return self.index.nbytes + vectors + records * _BYTES_A_RECORD
+
+    def catch_up(self, db: Db, version: Version) -> None:
+        """`db` must be the snapshot in which `version` was read."""
+        if self.version.messages == _NOTHING:
+            for page in messages.in_pages(db, self.pair, self._embedder):
+                self._take(page)
+        elif version.messages != self.version.messages:
+            self._take(messages.changed(db, self.pair, self._embedder, self.version.messages))
+        if version.memories != self.version.memories:
+            self._take_nodes(db)
+            self._take_entries(db)
+        if version.outlook != self.version.outlook:
+            self.outlook = outlook.load(db, self.pair)
+        self.version = version
+
+    def add(self, message: Message, revision: int) -> None:
+        """Take in what this process has just stored, unless another has stored something first."""
+        if revision == self.version.messages + 1:
+            self._take([message])
+            self.version = self.version._replace(messages=revision)
+
+    def _take(self, batch: Sequence[Message]) -> None:
+        for m in batch:
+            when = m.said_at if m.dated else None
+            self.said[m.id] = Said(m.external_id, m.conversation, m.role, m.text, when)
+            self.keys[m.external_id] = m.id
+        self.index.put(
+            Document(m.id, m.role, m.conversation, m.said_at, m.text, m.reading) for m in batch
+        )
+        self.recent.take(batch)
+
+    def _take_nodes(self, db: Db) -> None:
+        graph = self.graph
+        for node in nodes.catch_up(db, self.pair, graph, self.version.memories):
+            statement = node.content.statement
+            if node.content.written_by != RULES and not node.sources:
+                self.index.attach(statement.message_id, statement.text, graph.vectors[node.id])
+        outdated = {key for node in graph.superseded for key in graph.nodes[node].message_ids}
+        if outdated != self.superseded:
+            self.superseded = outdated
+            self.index.supersede(outdated)
+
+    def _take_entries(self, db: Db) -> None:
+        for entry, vector in entries.changed(db, self.pair, self.version.memories):
+            if entry.content.labels.emotion not in UNFELT:
+                self.felt[entry.id] = entry
+                self.felt_vectors.add(entry.id, vector)
+
+
+class Slot:
+    """A pair's place in the cache."""
+
+    def __init__(self) -> None:
+        self.lock = Lock()
+        self.mind: Mind | None = None
+
+    def refresh(self, services: Services, key: pairs.PairKey) -> Mind | None:
+        """Read what has changed. A mind that could only be updated in part is dropped."""
+        mind, self.mind = self.mind, None
+        with services.database.snapshot() as db:
+            if (version := pairs.version(db, key)) is None:
+                return None
+            if mind is None or not version.continues(mind.version):
+                mind = Mind(services, pairs.load(db, version.pair_id), version.epoch)
+            mind.catch_up(db, version)
+        self.mind = mind
+        return mind

@@ -1,0 +1,211 @@
+"""The turn path. It calls no language model, waits for no job, and needs only the database."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from hashlib import blake2b
+from itertools import takewhile
+from typing import TypeVar
+
+from pixie.ei import turn as ei
+from pixie.ei.given import overlay
+from pixie.ei.vocabulary import Role
+from pixie.errors import InvalidInput, NotFound, Unavailable
+from pixie.regulation.corrections import CORRECTING
+from pixie.store import log, messages, pairs
+from pixie.store.messages import Message
+from pixie.store.pairs import PairKey
+from pixie.text.clean import MAX_ID
+from pixie.text.reading import Reading
+from pixie.turn import decisions
+from pixie.turn.corrections import apply_correction
+from pixie.turn.hits import Hit, direct_hit
+from pixie.turn.inputs import Incoming
+from pixie.turn.mind import Mind
+from pixie.turn.minds import Minds
+from pixie.turn.result import Reply, Turn
+from pixie.turn.services import Services
+from pixie.turn.thinking import Moment, character_at, think
+
+T = TypeVar("T")
+LONGEST_REPLY_ID = MAX_ID + 9
+_TRIES = 5
+_NO_SUCH_TURN = "This pair has no turn with that id. Pass `turn.id` from `listen`."
+
+
+def reply_id(turn_id: str, text: str) -> str:
+    """The same reply reported twice is one message; another one to the same turn is a second."""
+    return f"{turn_id}:{blake2b(text.encode(), digest_size=4).hexdigest()}"
+
+
+class _Raced(Exception):
+    """Another process stored this message, or erased the pair, since the mind was read."""
+
+
+class TurnPath:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.minds = Minds(services)
+
+    def listen(
+        self,
+        key: PairKey,
+        incoming: Incoming,
+        conversation: str,
+        strategy: str | None,
+        in_context: Collection[str],
+    ) -> Turn:
+        self.services.markers.turn_began(key)
+        reading = self._read(incoming.text)
+
+        def step(mind: Mind) -> Turn:
+            message = self._message(mind, incoming, reading, Role.USER, conversation)
+            skip = {mind.keys[each] for each in in_context if each in mind.keys}
+            return self._listen(mind, Moment(message, mind.recent, mind.outlook, skip, strategy))
+
+        return self._with_mind(key, step)
+
+    def _listen(self, mind: Mind, moment: Moment) -> Turn:
+        if known := self._known(mind, moment.message):
+            return self._replay(mind, moment, known)
+        if not CORRECTING.isdisjoint(moment.message.utterance.labels.signals):
+            return self._correct(mind, moment)
+        turn, stance = think(mind, moment, self.services.thresholds)
+        message = replace(moment.message, stance=stance)
+        self._store(mind, message, decisions.of_turn(turn, message, message.felt_at))
+        return turn
+
+    def _replay(self, mind: Mind, moment: Moment, known: Message) -> Turn:
+        """Answer a repeated call as the first was answered, and store nothing."""
+        heard = moment.message
+        message = replace(known, reading=heard.reading, labels=known.labels or heard.labels)
+        later = takewhile(known.id.__le__, reversed(mind.said))
+        earlier = replace(
+            moment,
+            message=message,
+            recent=mind.recent.before(known.id),
+            skip={*moment.skip, *later},
+        )
+        return think(mind, earlier, self.services.thresholds)[0]
+
+    def _correct(self, mind: Mind, moment: Moment) -> Turn:
+        """What a correction changes cites the message, so the message is stored first."""
+        services, at = self.services, moment.message.felt_at
+        language = moment.recent.language(moment.message.text)
+        with services.database.transaction() as db:
+            now = datetime.now(UTC)
+            stored = messages.add(db, mind.pair.id, moment.message, services.encoder.name, (), now)
+            if stored is None:
+                raise _Raced
+            message = stored[0]
+            correction, outlook = apply_correction(db, mind, message, language, at)
+            corrected = replace(moment, outlook=outlook, corrections=correction.lines)
+            turn, stance = think(mind, corrected, services.thresholds)
+            messages.set_stance(db, message.id, stance)
+            rows = [
+                decisions.of_correction(turn, correction, at),
+                *decisions.of_turn(turn, message, at),
+            ]
+            log.write(db, mind.pair.id, rows)
+        return turn
+
+    def replied(self, key: PairKey, turn_id: str, incoming: Incoming) -> Reply:
+        self.services.markers.turn_ended(key)
+        reading = self._read(incoming.text)
+
+        def step(mind: Mind) -> Reply:
+            if (asked := self._find(mind, turn_id)) is None:
+                raise NotFound(_NO_SUCH_TURN)
+            reply = self._message(mind, incoming, reading, Role.ASSISTANT, asked.conversation)
+            return self._reply(mind, replace(reply, turn_id=turn_id, stance=asked.stance))
+
+        return self._with_mind(key, step, create=False)
+
+    def spoke(self, key: PairKey, incoming: Incoming, conversation: str) -> Reply:
+        reading = self._read(incoming.text)
+
+        def step(mind: Mind) -> Reply:
+            said = self._message(mind, incoming, reading, Role.ASSISTANT, conversation)
+            return self._reply(mind, replace(said, impulse=True, stance=mind.recent.stance))
+
+        return self._with_mind(key, step)
+
+    def _reply(self, mind: Mind, reply: Message) -> Reply:
+        labels = reply.utterance.labels
+        if known := self._known(mind, reply):
+            return Reply(known.external_id, known.labels or labels)
+        if reply.stance:
+            before, turns = character_at(reply.stance, mind.outlook), mind.recent.turns
+            if reply.impulse:
+                before = ei.before_reply(before, before.emotion, turns, ei.EventSource.CHARACTER)
+            after = ei.after_reply(before, labels, reply.text, turns)
+            stance = replace(reply.stance, emotion=after.emotion, register=after.register)
+            reply = replace(reply, stance=stance)
+        self._store(mind, reply, decisions.of_reply(reply, reply.felt_at))
+        return Reply(reply.external_id, labels)
+
+    def recall(self, key: PairKey, question: str, k: int) -> list[Hit]:
+        reading = self._read(question)
+        with self.minds.open(key) as mind:
+            if mind is None:
+                return []
+            matches = mind.index.search(reading, k=k, now=datetime.now(mind.pair.zone))
+            return [direct_hit(mind, match) for match in matches]
+
+    def _with_mind(self, key: PairKey, step: Callable[[Mind], T], *, create: bool = True) -> T:
+        for _ in range(_TRIES):
+            with suppress(_Raced), self.minds.open(key) as mind:
+                if mind is not None:
+                    return step(mind)
+                if not create:
+                    raise NotFound(_NO_SUCH_TURN)
+                with self.services.database.connect() as db:
+                    pairs.ensure(db, key)
+        raise Unavailable("Other processes keep changing this pair. Nothing was stored; try again.")
+
+    def _read(self, text: str) -> Reading:
+        return self.services.encoder.read([text])[0]
+
+    def _message(
+        self, mind: Mind, incoming: Incoming, reading: Reading, role: Role, conversation: str
+    ) -> Message:
+        when, zone = incoming.said_at, mind.pair.zone
+        said_at = when.astimezone(zone) if when.tzinfo else when.replace(tzinfo=zone)
+        labels = overlay(self.services.perceiver.perceive(reading, role), incoming.given)
+        return Message(
+            incoming.id,
+            conversation,
+            role,
+            incoming.text,
+            said_at,
+            felt_at=min(said_at.astimezone(UTC), datetime.now(UTC)),
+            given=incoming.given,
+            labels=labels,
+            reading=reading,
+        )
+
+    def _find(self, mind: Mind, external_id: str) -> Message | None:
+        if (key := mind.keys.get(external_id)) is None:
+            return None
+        if recent := mind.recent.find(key):
+            return recent
+        with self.services.database.connect() as db:
+            return next(iter(messages.by_ids(db, mind.pair, [key])), None)
+
+    def _known(self, mind: Mind, message: Message) -> Message | None:
+        known = self._find(mind, message.external_id)
+        if known and (known.text, known.role) != (message.text, message.role):
+            raise InvalidInput(
+                "This id already belongs to another message of the pair. "
+                "Give the new one an id of its own, or forget the old one first."
+            )
+        return known
+
+    def _store(self, mind: Mind, message: Message, rows: Sequence[log.Row]) -> None:
+        embedder, now = self.services.encoder.name, datetime.now(UTC)
+        with self.services.database.connect() as db:
+            stored = messages.add(db, mind.pair.id, message, embedder, rows, now)
+        if stored is None:
+            raise _Raced
+        mind.add(*stored)

@@ -1,0 +1,46 @@
+"""The connections and models of one process."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pixie.home import Home
+from pixie.settings import Settings
+from pixie.store.database import Database
+from pixie.store.markers import Markers
+
+if TYPE_CHECKING:
+    from pixie.language.encoder import Encoder
+    from pixie.language.perception import Perceiver
+    from pixie.memory.thresholds import Thresholds
+
+
+class Services:
+    """Models load on first use. Nothing here may cross a fork."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.home = Home(settings)
+        self.database = Database(self.home.database_url)
+        self.markers = Markers(self.home.redis_url)
+
+    @cached_property
+    def encoder(self) -> "Encoder":
+        from pixie.language.encoder import load_encoder
+
+        return load_encoder(self.settings.cache)
+
+    @cached_property
+    def perceiver(self) -> "Perceiver":
+        from pixie.language.perception import load_perceiver
+
+        return load_perceiver()
+
+    @cached_property
+    def thresholds(self) -> "Thresholds":
+        from pixie.memory.thresholds import BUILT_IN
+
+        return BUILT_IN
+
+    def close(self) -> None:
+        self.markers.close()
+        self.database.close()

@@ -1,0 +1,39 @@
+"""The `pixie` command. Each command imports what it needs itself, so that all start quickly."""
+
+import sys
+from collections.abc import Callable
+
+import typer
+
+from pixie.errors import PixieError
+from pixie.worker.cli import character, data, importing, jobs, stack, views
+
+_COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
+    "Run": {"up": stack.up, "down": stack.down, **jobs.COMMANDS},
+    "Look inside": {"recall": views.recall, "memories": views.memories, "profile": views.profile},
+    "Shape the character": {"seed": character.seed, "configure": character.configure},
+    "Data": {
+        "import": importing.import_file,
+        "pairs": views.pairs,
+        **data.COMMANDS,
+        "backup": stack.backup,
+        "restore": stack.restore,
+    },
+}
+
+app = typer.Typer(
+    help="Pixie, the background mind of an AI character.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for _panel, _commands in _COMMANDS.items():
+    for _name, _command in _commands.items():
+        app.command(_name, rich_help_panel=_panel)(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="pixie")
+    except PixieError as error:
+        sys.exit(f"pixie: {error}")

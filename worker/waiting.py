@@ -1,0 +1,57 @@
+"""Starting work now, and waiting for the workers to finish it."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from pixie.errors import PixieError, Unavailable
+from pixie.store import backlog
+from pixie.store.backlog import Pending
+from pixie.store.jobs import Job
+from pixie.turn.services import Services
+from pixie.worker.config import celery_app
+from pixie.worker.dispatch import dispatch
+
+POLL_SECONDS = 0.1
+# Longer than it takes to restart a worker or the database.
+PATIENCE_SECONDS = 45
+
+
+def wake(services: Services) -> None:
+    """Save the wait for the next sweep. Without a broker, the work is due all the same."""
+    with suppress(Unavailable), celery_app(services.settings) as app:
+        dispatch(app, services)
+
+
+def wait_for(
+    services: Services,
+    pair_id: int | None,
+    jobs: Sequence[Job] = tuple(Job),
+    watch: Callable[[Pending], None] = lambda pending: None,
+) -> None:
+    """Return once none of these jobs is due or running, for one pair or for all."""
+    wake(services)
+    alive_at = time.monotonic()
+    while True:
+        with suppress(Unavailable), services.database.connect() as db:
+            pending = backlog.pending(db, datetime.now(UTC), pair_id, jobs)
+            if not pending.count:
+                break
+            if pending.paused:
+                raise PixieError("Background work is paused. It goes on after `pixie resume`.")
+            if pending.error or backlog.at_work(db):
+                alive_at = time.monotonic()
+            watch(pending)
+        if time.monotonic() - alive_at > PATIENCE_SECONDS:
+            raise Unavailable(
+                "No worker is taking up the work. It stays due, and is done once they run: "
+                "look at `pixie status`, or start them with `pixie up --detach`."
+            )
+        time.sleep(POLL_SECONDS)
+    with services.database.connect() as db:
+        if failed := [each for each in backlog.parked(db, pair_id) if each.job in jobs]:
+            raise PixieError(
+                f"{len(failed)} pieces of work failed and were parked. "
+                "`pixie parked` lists them, and `pixie retry` tries again."
+            )
