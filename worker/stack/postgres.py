@@ -79,8 +79,8 @@ def _create(data: Path, programs: Path) -> Path:
     # The socket lies in this private folder, so whoever reaches it is trusted.
     access = ["--username=pixie", "--auth-local=trust", "--auth-host=reject"]
     _run(data, [programs / "initdb", "-D", _here(), *access, *LOCALE])
-    single = [programs / "postgres", "--single", "-D", _here(), "--exit_on_error=on", "postgres"]
-    _run(data, single, "CREATE DATABASE pixie")
+    single = ["--single", "-D", _here(), "--exit_on_error=on", "postgres"]
+    _run(data, [programs / "postgres", *single], "CREATE DATABASE pixie")
     return data
 
 
