@@ -9,7 +9,8 @@ from pixie.text.reading import Vectors, unit
 
 TURNS = 10
 CHANGES = 3
-SAME_SUBJECT = 0.4  # closeness to the subject so far
+SAME_SUBJECT = 0.42  # closeness to the subject so far
+BETTER_FIT = 0.05
 CARRY_OVER = 0.4  # how much of the subject so far survives each message
 SUBSTANCE = 0.5
 
@@ -18,7 +19,7 @@ SUBSTANCE = 0.5
 class Drift:
     """One conversation's state. Keep it, or replay the last eleven turns into a new one.
 
-    A subject has changed once two messages in a row have left it. One alone is an aside.
+    A subject has changed once two messages in a row have left it for the same new one.
     """
 
     turn: int = 0
@@ -37,12 +38,21 @@ class Drift:
             return replace(self, turn=turn, changes=changes)
         if self.subject is None:
             return Drift(turn, changes, message.vector)
-        if thresholds.closeness(float(unit(self.subject) @ message.vector)) >= SAME_SUBJECT:
-            subject = self.subject if self.aside is None else _blend(self.subject, self.aside)
-            return Drift(turn, changes, _blend(subject, message.vector))
+        likeness = thresholds.closeness(float(unit(self.subject) @ message.vector))
         if self.aside is None:
-            return Drift(turn, changes, self.subject, message.vector)
-        return Drift(turn, (*changes, turn), _blend(self.aside, message.vector))
+            subject = self.subject
+        elif likeness < SAME_SUBJECT and _follows(self.aside, message, likeness, thresholds):
+            return Drift(turn, (*changes, turn), _blend(self.aside, message.vector))
+        else:
+            subject = _blend(self.subject, self.aside)
+        if likeness < SAME_SUBJECT:
+            return Drift(turn, changes, subject, message.vector)
+        return Drift(turn, changes, _blend(subject, message.vector))
+
+
+def _follows(aside: Vectors, message: Gist, likeness: float, thresholds: Thresholds) -> bool:
+    """Terse messages are all far apart, so a new subject has to fit better than the old one."""
+    return thresholds.closeness(float(aside @ message.vector)) > likeness + BETTER_FIT
 
 
 def _blend(earlier: Vectors, message: Vectors) -> Vectors:

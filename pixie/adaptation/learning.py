@@ -27,7 +27,7 @@ MOST_MODULATIONS = 150
 MOST_WAITING = 300
 EXAMPLES = 5
 
-SIMILAR_SITUATIONS = 0.2  # mean closeness among observations
+SIMILAR_SITUATIONS = 0.12  # mean closeness among observations
 SIMILAR_TRIGGERS = 0.65  # closeness
 SIMILAR_SHIFTS = 0.7  # cosine; as far below zero, two shifts contradict each other
 

@@ -14,7 +14,7 @@ from pixie.text.reading import Vectors, unit
 
 MESSAGES = 4
 COVERS = 0.7  # how much of what came before is hidden by a message with a subject of its own
-TRIGGERS_FROM = 0.3  # closeness
+TRIGGERS_FROM = 0.32  # closeness
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,11 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pixie.adaptation.grouping import closeness, groups
 from pixie.memory.thresholds import BUILT_IN, Thresholds
@@ -15,17 +17,23 @@ from pixie.text.reading import Vectors, unit
 SCAN_AT = 20  # staged entries
 SCAN_AFTER = timedelta(hours=24)
 BATCH = 200  # entries that are clustered together; clustering is quadratic
+CENTROIDS = 64  # compared in one pass over the cold nodes
 USER_TURNS = 2
 COLD_DAYS = 90
 
 # In closeness, where 0 is unrelated and 1 identical. The encoder makes little of names and rare
 # words, so sharing one of those counts as extra closeness.
-LINKED = 0.2
-RADIUS = 0.5
-TOPIC_BONUS = 0.25
-ENTITY_BONUS = 0.4
-RARE_SHARE = 0.01
+LINKED = 0.24
+RADIUS = 0.44
+COMPANION_RADIUS = 0.29
+TOPIC_BONUS = 0.18
+ENTITY_BONUS = 0.35
+
+RARE_SHARE = 0.01  # of the cold nodes; a commoner word earns less of the bonus
 RARE_COUNT = 5
+PRIOR_NODES = 50  # so that a few cold nodes do not decide what is ordinary for a pair
+COMPANIONS = 5  # nodes on either side
+SAME_TALK = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,6 +54,7 @@ class Staged(Trace):
 @dataclass(frozen=True, slots=True, eq=False)
 class Cold(Trace):
     cold_days: float
+    said_at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,10 +87,9 @@ def scan(
     """
     if not staged or not cold:
         return []
-    archive = _Index(cold, thresholds)
+    archive = _Archive(cold, thresholds)
     returns: dict[int, Return] = {}
-    for cluster in _clusters(staged, earlier, archive, thresholds):
-        near = [cold[row] for row in archive.near(cluster)]
+    for cluster, near in archive.near(list(_clusters(staged, earlier, archive, thresholds))):
         density = len(cluster) + len(near)
         for node in near:
             if node.id not in returns and density > (needed := threshold(node.cold_days)):
@@ -100,16 +108,17 @@ def fingerprint_shift(before: Vectors, after: Vectors) -> float:
 
 
 def _keys(trace: Trace) -> Iterator[tuple[str, float]]:
-    yield from ((topic, TOPIC_BONUS) for topic in trace.topics)
+    """Take compounds apart, so that "tax return" meets "tax office"."""
+    for topic in trace.topics:
+        yield from ((word, TOPIC_BONUS) for word in topic.replace("-", " ").split())
     yield from ((entity, ENTITY_BONUS) for entity in trace.entities)
 
 
 class _Index:
     """Memories by meaning and by their topics and entities."""
 
-    def __init__(self, traces: Sequence[Trace], thresholds: Thresholds) -> None:
+    def __init__(self, traces: Sequence[Trace]) -> None:
         self.vectors = np.stack([trace.vector for trace in traces])
-        self._thresholds = thresholds
         self._rows: dict[str, list[int]] = defaultdict(list)
         for row, trace in enumerate(traces):
             for key in {key for key, _ in _keys(trace)}:
@@ -119,19 +128,49 @@ class _Index:
         rare = max(RARE_COUNT, RARE_SHARE * len(self.vectors))
         return rare / max(rare, len(self._rows.get(key, ())))
 
-    def bonus(self, traces: Sequence[Trace], archive: "_Index") -> Vectors:
+    def bonus(self, traces: Sequence[Trace], rarity: Callable[[str], float]) -> Vectors:
         """Return for each row the best bonus for a word that it shares with these traces."""
         best = np.zeros(len(self.vectors), dtype=np.float32)
         for key, bonus in {pair for trace in traces for pair in _keys(trace)}:
             if rows := self._rows.get(key):
-                best[rows] = np.maximum(best[rows], bonus * archive.rarity(key))
+                best[rows] = np.maximum(best[rows], bonus * rarity(key))
         return best
 
-    def near(self, cluster: Sequence[Trace]) -> list[int]:
-        centroid = fingerprint(np.stack([entry.vector for entry in cluster]))
-        likeness = closeness(self.vectors @ centroid, self._thresholds) + self.bonus(cluster, self)
-        rows: list[int] = np.flatnonzero(likeness >= RADIUS).tolist()
-        return rows
+
+class _Archive(_Index):
+    """The cold nodes, in the order in which they were said."""
+
+    def __init__(self, cold: Sequence[Cold], thresholds: Thresholds) -> None:
+        self._nodes = sorted(cold, key=attrgetter("said_at", "id"))
+        self._times = np.array([node.said_at.timestamp() for node in self._nodes])
+        self._thresholds = thresholds
+        super().__init__(self._nodes)
+
+    def near(self, clusters: list[list[Staged]]) -> Iterator[tuple[list[Staged], list[Cold]]]:
+        for start in range(0, len(clusters), CENTROIDS):
+            some = clusters[start : start + CENTROIDS]
+            centroids = [fingerprint(np.stack([entry.vector for entry in each])) for each in some]
+            for cluster, cosines in zip(some, np.stack(centroids) @ self.vectors.T, strict=True):
+                likeness = self._likeness(cluster, cosines)
+                inside = np.flatnonzero(likeness >= RADIUS)
+                rows = np.union1d(inside, self._companions(inside, likeness))
+                yield cluster, [self._nodes[row] for row in rows.tolist()]
+
+    def _likeness(self, cluster: Sequence[Trace], cosines: Vectors) -> Vectors:
+        """Count only what exceeds the average: a vague cluster is fairly close to everything."""
+        unrelated = self._thresholds.unrelated
+        average = (float(cosines.sum()) + PRIOR_NODES * unrelated) / (len(cosines) + PRIOR_NODES)
+        return (cosines - average) / (1 - unrelated) + self.bonus(cluster, self.rarity)
+
+    def _companions(self, inside: NDArray[np.intp], likeness: Vectors) -> NDArray[np.intp]:
+        """What was said in the same breath as a returning memory needs less likeness itself."""
+        steps = np.arange(-COMPANIONS, COMPANIONS + 1)
+        rows = np.clip(inside[:, None] + steps, 0, len(self._nodes) - 1)
+        cosines = np.einsum("nd,nkd->nk", self.vectors[inside], self.vectors[rows])
+        alike = (likeness[rows] + closeness(cosines, self._thresholds)) / 2 >= COMPANION_RADIUS
+        together = abs(self._times[rows] - self._times[inside, None]) <= SAME_TALK.total_seconds()
+        companions: NDArray[np.intp] = rows[alike & together]
+        return companions
 
 
 def _clusters(
@@ -140,9 +179,9 @@ def _clusters(
     for start in range(0, len(staged), BATCH):
         known = [*earlier, *staged[max(0, start - SCAN_AT) : start]][-SCAN_AT:]
         batch = [*known, *staged[start : start + BATCH]]
-        index = _Index(batch, thresholds)
+        index = _Index(batch)
         likeness = closeness(index.vectors @ index.vectors.T, thresholds)
-        likeness += np.stack([index.bonus([entry], archive) for entry in batch])
+        likeness += np.stack([index.bonus([entry], archive.rarity) for entry in batch])
         for rows in groups(np.maximum(likeness, likeness.T), LINKED):
             cluster = [batch[row] for row in rows]
             turns = {entry.user_turn for entry in cluster} - {None}

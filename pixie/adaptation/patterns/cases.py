@@ -115,8 +115,8 @@ def _plans(history: History) -> Iterator[Case]:
         for statement in moment.statements:
             before = dict.fromkeys(pending.pop(t) for t in statement.topics if t in pending)
             for announced, plan in before:
-                if (day := announced.said_at.date()) < moment.said_at.date():
-                    outcome = PUT_OFF if _puts_off(statement, plan) else None
+                if (day := announced.said_at.date()) < (today := moment.said_at.date()):
+                    outcome = PUT_OFF if _puts_off(statement, plan, today) else None
                     shared = set(plan.topics) & set(statement.topics)
                     yield Case(day, moment.said_at, shared, outcome, _ids(announced, moment))
             if statement.kind is Kind.PLAN or _POSTPONED.search(statement.text):
@@ -126,12 +126,13 @@ def _plans(history: History) -> Iterator[Case]:
         yield Case(event.due_at.date(), event.due_at, (event.name.lower(),), outcome, ())
 
 
-def _puts_off(statement: Statement, plan: Statement) -> bool:
+def _puts_off(statement: Statement, plan: Statement, today: date) -> bool:
     if _POSTPONED.search(statement.text):
         return True
     if statement.kind is not Kind.PLAN or statement.event is None:
         return False
-    return plan.event is None or statement.event.at.date() > plan.event.at.date()
+    old, new = plan.event.at.date() if plan.event else date.min, statement.event.at.date()
+    return old <= today <= new and old < new
 
 
 def _ids(*moments: Moment) -> tuple[int, ...]:
