@@ -109,7 +109,7 @@ def _is_name(token: Token, before: Token | None, language: Language, *, cased: b
         return False
     looks_like_one = word.part is Part.NAME or not word.is_known
     if before is None or before.lower in ".!?:-–—":
-        return word.part is Part.NAME and token.written.istitle()
+        return word.part is Part.NAME and (token.written.istitle() or word.is_known)
     if token.written[0].isupper():
         if token.written.isupper() and len(token.written) > 1 and word.is_known:
             return word.part is Part.NAME  # shouting

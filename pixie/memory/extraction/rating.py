@@ -17,7 +17,7 @@ from pixie.text.tense import Tense
 WORTH = ("none", "passing", "lasting")
 DIMENSIONS = ("identity", "family", "home", "work", "health", "pets", "interests", "values")
 HEADS_FILE = "rating.npz"
-_MUSING, _TOP_PASSING, _TOP_LASTING = 0.4, 0.55, 0.9
+_MUSING, _TOP_PASSING, _TOP_LASTING = 0.4, 0.55, 0.95
 _SURE = 0.6  # of a lasting fact; what is promoted in error stays for a year
 _SHORT = 10  # tokens
 
@@ -36,6 +36,7 @@ _UNMISTAKABLE = re.compile(
     r"|ich (?:heiße|wohne in|arbeite als)"
     r"|(?:bin|ist) (?:\w+ )?(?:allergisch|vegan|vegetarier|schwanger|geschieden))"
 )
+_DEATH = re.compile(r"\b(?:died|passed away|gestorben|verstorben|eingeschläfert)\b")
 _TROUBLED = re.compile(
     r"\b(?:lonely|depressed|anxious|hopeless|overwhelmed|scared|miserable|heartbroken|stressed"
     r"|einsam|deprimiert|verzweifelt|überfordert|traurig|gestresst)\b"
@@ -47,7 +48,7 @@ _DIMENSION_CUES = {
     for dimension, words in {
         "home": "moved moving apartment wohne umgezogen wohnung",
         "pets": " ".join(wordlists.PETS),
-        "work": "job career arbeite beruf studiere",
+        "work": "job career arbeite beruf studiere selbstständig",
         "health": "allergic diagnosed surgery allergisch",
     }.items()
     for word in words.split()
@@ -95,9 +96,11 @@ def grammar(sentence: Sentence) -> Vectors:
 
 def _least_rating(sentence: Sentence) -> float:
     """Some facts last whatever else the sentence is about, which its vector averages away."""
+    text = sentence.plain
+    if sentence.person is Person.THIRD and _DEATH.search(text):
+        return PROMOTE_FROM
     if not sentence.is_personal:
         return 0.0
-    text = sentence.plain
     if _UNMISTAKABLE.search(text) or _introduces_someone(sentence):
         return PROMOTE_FROM
     return _MUSING if _TROUBLED.search(text) else 0.0
@@ -145,32 +148,34 @@ class Rater:
 
     def rate(self, sentence: Sentence) -> float:
         if sentence.foreign:
-            return _rating(self.worth_abroad(sentence.vector))
-        rating = _rating(self.worth(np.concatenate([sentence.vector, grammar(sentence)])))
+            return self._rating(self.worth_abroad(sentence.vector), sentence.vector)
+        inputs = np.concatenate([sentence.vector, grammar(sentence)])
+        rating = self._rating(self.worth(inputs), sentence.vector)
         rating = max(rating, _least_rating(sentence))
         # "I'm vegan" needs no noun, but a long sentence without one is musing.
         musing = not sentence.has_particulars and len(sentence.tokens) > _SHORT
         return min(rating, _MUSING) if musing and not _is_biography(sentence) else rating
 
     def rate_answer(self, question: Vectors) -> float:
-        return _rating(self.worth_asked(question))
+        return self._rating(self.worth_asked(question), question)
 
     def dimension_of(self, sentence: Sentence, vector: Vectors) -> str:
         cued = (_DIMENSION_CUES.get(token.lower) for token in sentence.tokens)
         return next(filter(None, cued), DIMENSIONS[int(self.dimension(vector).argmax())])
 
+    def _rating(self, shares: Vectors, vector: Vectors) -> float:
+        """Map a verdict onto the gates of short-term memory.
 
-def _rating(shares: Vectors) -> float:
-    """Map the verdict onto the gates of short-term memory.
-
-    Passing matters stay well below the upper gate, since reinforcement and a character's arousal
-    both raise them.
-    """
-    none, _, lasting = map(float, shares)
-    if lasting >= _SURE:
-        rating = np.interp(lasting, (_SURE, 1), (PROMOTE_FROM, _TOP_LASTING))
-    elif none < 0.5:
-        rating = np.interp(lasting + (0.5 - none) / 2, (0, 0.85), (KEEP_FROM, _TOP_PASSING))
-    else:
-        rating = np.interp(none, (0.5, 1), (KEEP_FROM - 0.01, 0))
-    return round(float(rating), 2)
+        Passing matters stay well below the upper gate, since reinforcement and a character's
+        arousal both raise them. A lasting one counts the more, the more plainly it belongs to
+        one area of life.
+        """
+        none, _, lasting = map(float, shares)
+        if lasting >= _SURE:
+            plainness = (lasting - _SURE) / (1 - _SURE) * float(self.dimension(vector).max())
+            rating = PROMOTE_FROM + (_TOP_LASTING - PROMOTE_FROM) * plainness
+        elif none < 0.5:
+            rating = KEEP_FROM + (_TOP_PASSING - KEEP_FROM) * (lasting + (0.5 - none) / 2) / 0.85
+        else:
+            rating = (KEEP_FROM - 0.01) * (1 - none) * 2
+        return round(rating, 2)

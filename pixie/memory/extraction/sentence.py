@@ -28,11 +28,12 @@ _CLAUSE_BREAK = re.compile(
     r"|(?<!what)(?<!how)(?<!why)(?<!where)(?<!when)(?<!who)\s(?=(?:do|can|could) (?:you|u) |(?:hast|kannst|kennst) du )",
     re.IGNORECASE,
 )
-_SUPPOSING = re.compile(
+_NOT_MEANT = re.compile(
     r"^(?:what if|if i (?:were|was|had|could)|imagine|suppose|pretend|let['’]?s (?:say|pretend)"
     r"|i wish i|stell dir vor, (?:ich|wir|du) (?:wär|hätt|würd)\w*|angenommen|tu so"
     r"|wenn ich .{0,60}(?:wäre|hätte|könnte))\b"
     r"|\b(?:just kidding|jk|hypothetically|nur spaß|nur ein scherz)\b|\bas an ai\b|\bals ki\b"
+    r"|^(?:i(?:'m| am) )?(?:so |really )?(?:sorry|glad) (?:to hear|about|for your)|^i (?:\w+ly )?agree"
 )
 # "I'm glad you came" is about the listener, though it begins with "I".
 _FRAME = frozenset(
@@ -107,8 +108,9 @@ class Sentence:
         return self.person in (Person.SELF, Person.SOMEONE_CLOSE)
 
     @property
-    def is_supposed(self) -> bool:
-        return _SUPPOSING.search(self.plain) is not None
+    def tells_nothing(self) -> bool:
+        """A supposition, a joke or a courtesy, whatever facts it seems to hold."""
+        return _NOT_MEANT.search(self.plain) is not None
 
 
 def is_question(text: str) -> bool:
@@ -141,8 +143,11 @@ def _clauses(text: str) -> list[tuple[int, int]]:
     return list(zip(cuts[::2], cuts[1::2], strict=True))
 
 
-_LEADING_WORD = re.compile(r"(\w+)(\s*[,!:–—-]+\s*|\s+)")
-_NEED_A_COMMA = frozenset("no so well cool sure totally definitely absolutely ne mega".split())
+_LEAD_INS = ("by the way", "guess what", "you know", "to be honest", "of course", "ach ja")
+_LEADING_WORD = re.compile(rf"({'|'.join(_LEAD_INS)}|\w+)(\s*[,!:–—-]+\s*|\s+)", re.IGNORECASE)
+_NEED_A_COMMA = frozenset(
+    "no so well cool sure totally definitely absolutely thanks ne mega danke".split()
+).union(_LEAD_INS)
 
 
 def without_opener(text: str, listener: Collection[str]) -> str:
@@ -154,7 +159,7 @@ def without_opener(text: str, listener: Collection[str]) -> str:
         if word in _NEED_A_COMMA and not paused:
             following = _LEADING_WORD.match(text, match.end())
             called = bool(following and following[1].lower() in (*listener, "i", "my", "ich"))
-        elif word in wordlists.INTERJECTIONS and match[2] != "-":
+        elif (word in wordlists.INTERJECTIONS or word in _LEAD_INS) and match[2] != "-":
             called = True
         if not called:
             break

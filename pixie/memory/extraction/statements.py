@@ -167,7 +167,7 @@ def _cut(text: str) -> str:
 
 
 def _rate(sentence: Sentence, setting: _Setting) -> float:
-    if sentence.is_supposed or (setting.by_character and not _is_own_news(sentence, setting)):
+    if sentence.tells_nothing or (setting.by_character and not _is_own_news(sentence, setting)):
         return 0.0
     return Rater.built_in().rate(sentence)
 
@@ -216,7 +216,8 @@ def _short_answer(rated: Sequence[_Rated], setting: _Setting) -> list[Statement]
         return []
     question = setting.sentence(asked, last.reading.vectors[-1])
     rating = Rater.built_in().rate_answer(question.vector)
-    if rating < PROMOTE_FROM or wordlists.YOU.isdisjoint(question.words):
+    stands_alone = rated[0].rating >= PROMOTE_FROM and answer.points_back
+    if rating < PROMOTE_FROM or stands_alone or wordlists.YOU.isdisjoint(question.words):
         return []
     statement = _statement([rated[0]._replace(rating=rating)], setting)
     vector = unit(answer.vector + question.vector)

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log1p
 
-from pixie.memory.profiles.draft import Cited, Draft, clarity, leading_topics, varied
-from pixie.memory.profiles.material import Material, Node, self_statements
+from pixie.memory.profiles.draft import Cited, Draft, clarity, clear, leading_topics, varied
+from pixie.memory.profiles.material import Behaviour, Material, Node, self_statements
 from pixie.memory.statement import Kind, Subject
 from pixie.text.phrases import Words
 
 RECURRING = 2  # times a subject or a behaviour must have come up
 QUOTES = 3  # in one sentence
+_SAID_TWICE = 3.98  # more weight than this is left to the recurrence of topics
+_FAR_BEHIND = 1.6  # in worth; a gap reads better than a poor quotation
 
 _BEHAVES = Words("{name} {ways}.", "{name} {ways}.")
 _BEHAVES_AND_RESOLVED = Words(
@@ -40,7 +42,7 @@ _AREAS = (
     ),
 )
 _ELSEWHERE = frozenset(dimension for _, dimensions in _AREAS[1:] for dimension in dimensions)
-_LASTING = {Kind.FACT: 0.6, Kind.PREFERENCE: 0.6, Kind.EVENT: 0.2}
+_LASTING = {Kind.FACT: 0.4, Kind.PREFERENCE: 0.4, Kind.EVENT: 0.2}
 
 
 def write(draft: Draft, chosen: Material, material: Material) -> None:
@@ -49,22 +51,33 @@ def write(draft: Draft, chosen: Material, material: Material) -> None:
     topics = leading_topics(own, lambda node: node.count, limit=5, at_least=RECURRING)
     draft.add(_RETURNS_TO, topics=draft.topics(topics, own))
     ranked = _most_telling([*chosen.nodes, *_about_family(material)], own)
-    quoted: list[Node] = []
     for template, dimensions in _AREAS:
-        picked = _one_of_each([n for n in ranked if _belongs(n, dimensions)], dimensions, quoted)
-        draft.add(template, quotes=draft.quotes(picked))
-        quoted += picked
+        area = [node for node in ranked if _belongs(node, dimensions)]
+        draft.add(template, quotes=draft.quotes(_one_of_each(area)))
 
 
 def _conduct(draft: Draft, chosen: Material) -> None:
-    counted = [behaviour for behaviour in chosen.behaviours if behaviour.count >= RECURRING]
-    ways = [Cited(behaviour.wording, behaviour.message_ids[:3]) for behaviour in counted[:3]]
+    ways = _ways(chosen.behaviours)
     resolved = [draft.quote(text) for text in chosen.resolutions[:2]]
     if ways and resolved:
         draft.add(_BEHAVES_AND_RESOLVED, ways=ways, resolved=resolved)
     else:
         draft.add(_BEHAVES, ways=ways)
         draft.add(_RESOLVED, resolved=resolved)
+
+
+def _ways(behaviours: Sequence[Behaviour]) -> list[Cited]:
+    """Return three unlike behaviours, and say a verb that they share only once."""
+    unlike: list[list[str]] = []
+    ways: list[Cited] = []
+    for behaviour in behaviours:
+        said = behaviour.wording.split()
+        alike = any(len(set(said) & set(o)) > 0.7 * min(len(said), len(o)) for o in unlike)
+        if behaviour.count >= RECURRING and not alike and len(ways) < 3:
+            repeats_verb = bool(unlike) and unlike[-1][:1] == said[:1]
+            ways.append(Cited(" ".join(said[repeats_verb:]), behaviour.message_ids[:3]))
+            unlike.append(said)
+    return ways
 
 
 def _about_family(material: Material) -> list[Node]:
@@ -87,14 +100,16 @@ def _most_telling(nodes: Sequence[Node], own: Sequence[Node]) -> list[Node]:
         return (
             clarity(node)
             + _LASTING.get(node.kind, 0.0)
-            + 0.2 * log1p(recurrence)
-            + 0.3 * bool(node.entities)
-            + 4 * min(node.absolute, 4.1)  # a first rating moves it by a tenth at most
+            + 0.15 * log1p(recurrence)
+            + 0.2 * bool(node.entities)
+            + 15 * min(node.absolute, _SAID_TWICE)  # a first rating moves it by a tenth at most
         )
 
     # A passing matter that only repetition promoted says little about who somebody is.
     lasting = [node for node in nodes if node.dimension != "context"] or nodes
-    return sorted(lasting, key=worth, reverse=True)
+    ranked = sorted(clear(lasting), key=worth, reverse=True)
+    many = len(ranked) > 4 * QUOTES
+    return [node for node in ranked if not many or worth(node) > worth(ranked[0]) - _FAR_BEHIND]
 
 
 def _belongs(node: Node, dimensions: Sequence[str]) -> bool:
@@ -103,14 +118,10 @@ def _belongs(node: Node, dimensions: Sequence[str]) -> bool:
     )
 
 
-def _one_of_each(
-    ranked: Sequence[Node], dimensions: Sequence[str], quoted: list[Node]
-) -> list[Node]:
+def _one_of_each(ranked: Sequence[Node]) -> list[Node]:
     """Cover each dimension before any is quoted twice."""
-    limit = max(len(dimensions), QUOTES - (len(dimensions) == 1))
     picked: list[Node] = []
-    for dimension in dimensions:
-        clear = [node for node in ranked if node.dimension == dimension and clarity(node) > -1]
-        picked += varied(clear, 1, beside=[*quoted, *picked])
+    for dimension in dict.fromkeys(node.dimension for node in ranked):
+        picked += varied((node for node in ranked if node.dimension == dimension), 1, picked)
     rest = [node for node in ranked if node not in picked]
-    return picked + varied(rest, min(limit, QUOTES) - len(picked), beside=[*quoted, *picked])
+    return [*picked, *varied(rest, QUOTES - len(picked), beside=picked)][: QUOTES + 1]

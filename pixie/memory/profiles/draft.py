@@ -18,11 +18,14 @@ _MARKS = Words("“{text}”", "„{text}“")
 _SAID_ON = Words("{quote} (said on {day})", "{quote} (gesagt am {day})")
 # Inner quotation marks could end the quotation early and pass what follows off as Pixie's words.
 _PLAIN = str.maketrans(dict.fromkeys('"“”„«»', "'") | dict.fromkeys("*`<>", ""))
+_FULL_STOP = re.compile(r"[.!…]{1,9}(?=[\"'”’)]?$)")
 _DANGLING = re.compile(
     r"\b(?:it|it['’]s|this|these|those|they|them|here['’]?s?|there|one|he|she|him|her"
     r"|es|dies\w*|dort|dabei|dafür|davon|er|ihn|ihm)\b|^(?:that|das)\b",
     re.IGNORECASE,
 )
+_STARTS_WITH_SELF = re.compile(r"(?:\w+,? )?(?:i|im|my|we|ich|wir|meine?|unsere?)\b", re.IGNORECASE)
+_SHOWING = re.compile(r"\b(?:pics?|pictures?|photos?|check out|foto|bild)\b", re.IGNORECASE)
 _M = TypeVar("_M", bound=Memory)
 
 
@@ -59,8 +62,8 @@ class Draft:
 
     def quote(self, text: str, message_ids: tuple[int, ...] = ()) -> Cited:
         """Return words as one marked, bounded piece of a single line."""
-        pieces = (piece.rstrip(".!…") for piece in split_sentences(text[: 4 * LONGEST_QUOTE]))
-        line = " ".join(" / ".join(pieces).translate(_PLAIN).split())
+        pieces = (_FULL_STOP.sub("", piece) for piece in split_sentences(text[: 4 * LONGEST_QUOTE]))
+        line = " ".join(" / ".join(pieces).replace(" / (", " (").translate(_PLAIN).split())
         if len(line) > LONGEST_QUOTE:
             line = line[:LONGEST_QUOTE].rsplit(" ", 1)[0].rstrip(",;:-–—/ ") + " […]"
         return Cited(_MARKS.say(self._language, text=line), message_ids)
@@ -87,7 +90,8 @@ class Draft:
 
     def _topic(self, topic: str, memories: Sequence[Memory]) -> Cited:
         """Topics are stored in lower case and the singular, but read best as they were written."""
-        pattern = re.compile(rf"(?<=\W){re.escape(topic)}(?:e?s|e?n|e|er)?\b", re.IGNORECASE)
+        stem = re.escape(topic.removesuffix("y"))
+        pattern = re.compile(rf"(?<=\W){stem}(?:y|ies|y?e?s|e?n|e|er)?\b", re.IGNORECASE)
         forms = Counter(form for m in memories for form in pattern.findall(m.text))
         written = max(sorted(forms), key=forms.__getitem__, default=topic).translate(_PLAIN)
         if self._language is Language.GERMAN:
@@ -107,8 +111,15 @@ def clarity(memory: Memory) -> float:
     return -(
         (0 if dangling is None else 1.0 if dangling.start() < 25 else 0.3)
         + 0.5 * (not memory.topics)
+        + 0.4 * (_STARTS_WITH_SELF.match(text) is None)
+        + 0.6 * (_SHOWING.search(text) is not None)
         + max(len(text) - 110, 0) / 80
     )
+
+
+def clear(memories: Sequence[_M]) -> Sequence[_M]:
+    """Leave out what cannot be understood alone, unless there is nothing else."""
+    return [memory for memory in memories if clarity(memory) > -1] or memories
 
 
 def leading_topics(

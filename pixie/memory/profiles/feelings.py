@@ -1,7 +1,9 @@
 """What occupies an actor now, and what their moods are like in general."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from pixie.ei.vocabulary import Feeling, MoodVector
 from pixie.ei.wheel import Group, group
@@ -9,6 +11,7 @@ from pixie.memory.profiles.draft import (
     ENOUGH_TURNS,
     Draft,
     clarity,
+    clear,
     common,
     leading_topics,
     varied,
@@ -77,6 +80,14 @@ _LIFTED = Words(
 )
 _GLAD = Words("What has made {name} glad: {quotes}.", "Was {name} gefreut hat: {quotes}.")
 _WEIGHED = Words("What has weighed on {name}: {quotes}.", "Was {name} belastet hat: {quotes}.")
+_TROUBLE = re.compile(
+    r"\b(?:die[ds]\b|death|passed away|lost|los(?:s|ing)\b|goodbye|hurt|injur|pain\b|sick|ill\b"
+    r"|accident|struggl|fail|fired|laid off|broke|divorce|fight\b|stress|anxi|scare|afraid|worr|lonel"
+    r"|depress|sad\b|angry|frustrat|disappoint|regret|tough|rough|hard\b|issues|problem|setback"
+    r"|flood|diagnos|hospital|cancer|gestorben|tod\b|verloren|verletzt|schmerz|krank|unfall|streit"
+    r"|angst|sorge|einsam|traurig|wütend|enttäusch|hölle|angeschrien|getrennt|schluss gemacht|leer\b)",
+    re.IGNORECASE,
+)
 _FALLS = (MoodVector.CRASH, MoodVector.DOWNTURN, MoodVector.SPIRAL)
 
 
@@ -85,8 +96,7 @@ def write_adaptive(draft: Draft, chosen: Material, material: Material) -> None:
         return
     zone = entries[0].zone
     latest = [entry for entry in entries if entry.zone is zone]
-    topics = leading_topics(latest, lambda entry: entry.score, limit=4)
-    draft.add(_OCCUPIED[zone], topics=draft.topics(topics, latest))
+    draft.add(_OCCUPIED[zone], topics=draft.topics(_concerns(latest, material), latest))
     quoted = varied(_clearest(latest), 3)
     draft.add(_LATEST, quotes=draft.quotes(quoted))
     felt = Counter(entry.labels.emotion for entry in latest if entry.labels.emotion_sure)
@@ -95,16 +105,25 @@ def write_adaptive(draft: Draft, chosen: Material, material: Material) -> None:
     draft.add(_EARLIER, quotes=draft.quotes(varied(_clearest(earlier), 2, beside=quoted)))
 
 
+def _concerns(entries: Sequence[Entry], material: Material) -> list[str]:
+    """Name each entry by one topic: the one that the actor has spoken of most."""
+    mentions = Counter(t for memory in (*material.nodes, *material.entries) for t in memory.topics)
+    named = [replace(e, topics=(max(e.topics, key=mentions.__getitem__),)) for e in clear(entries)]
+    return leading_topics(named, lambda entry: entry.score, limit=4)
+
+
 def _clearest(entries: Sequence[Entry]) -> list[Entry]:
     best = max((entry.score for entry in entries), default=1.0)
-    return sorted(entries, key=lambda entry: 3 * entry.score / best + clarity(entry), reverse=True)
+    return sorted(
+        clear(entries), key=lambda entry: 3 * entry.score / best + clarity(entry), reverse=True
+    )
 
 
 def write_emotion(draft: Draft, chosen: Material, material: Material) -> None:
     if chosen.counts.emotions.total() >= ENOUGH_TURNS:
         _prevailing(draft, chosen.counts.emotions)
         _volatility(draft, chosen.counts)
-    glad = _felt(chosen.nodes, Group.POSITIVE)
+    glad = _strongest(filter(_is_glad, chosen.nodes))
     topics = leading_topics(glad, lambda node: node.count, limit=3, at_least=2)
     if topics:
         example = [node for node in glad if topics[0] in node.topics][:1]
@@ -112,14 +131,24 @@ def write_emotion(draft: Draft, chosen: Material, material: Material) -> None:
     else:
         draft.add(_GLAD, quotes=draft.quotes(varied(glad, 2)))
     # Sorrows are few and matter long, so they are not left to compete for the top places.
-    draft.add(_WEIGHED, quotes=draft.quotes(varied(_felt(material.nodes, Group.NEGATIVE), 2)))
+    sore = _strongest(filter(_is_sore, material.nodes))
+    draft.add(_WEIGHED, quotes=draft.quotes(varied(sore, 2)))
 
 
-def _felt(nodes: Sequence[Node], side: Group) -> list[Node]:
-    felt = [n for n in nodes if n.labels.emotion_sure and group(n.labels.emotion) is side]
-    return sorted(
-        felt, key=lambda n: (n.decayed / 4 + n.labels.arousal + clarity(n), n.text), reverse=True
-    )
+def _is_glad(node: Node) -> bool:
+    """An emotion is perceived for a whole message, so the sentence itself has to agree."""
+    return group(node.labels.emotion) is Group.POSITIVE and not _TROUBLE.search(node.text)
+
+
+def _is_sore(node: Node) -> bool:
+    return group(node.labels.emotion) is not Group.POSITIVE and bool(_TROUBLE.search(node.text))
+
+
+def _strongest(nodes: Iterable[Node]) -> Sequence[Node]:
+    def strength(node: Node) -> tuple[float, str]:
+        return node.absolute + node.decayed / 8 + node.labels.arousal + clarity(node), node.text
+
+    return clear(sorted(nodes, key=strength, reverse=True))
 
 
 def _prevailing(draft: Draft, emotions: Counter[str]) -> None:

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import median
+from zlib import crc32
 
 from pixie.ei.vocabulary import Mode, SpeechAct, Style
 from pixie.memory.extraction.lexicon import Part, look_up
-from pixie.memory.extraction.wordlists import FILLERS
-from pixie.memory.profiles.draft import ENOUGH_TURNS, Cited, Draft, common
+from pixie.memory.extraction.wordlists import CLASSIFYING, FILLERS
+from pixie.memory.profiles.draft import ENOUGH_TURNS, LONGEST_QUOTE, Cited, Draft, common
 from pixie.memory.profiles.material import OPENING, Counts, Material, Turn
 from pixie.text.languages import Language
 from pixie.text.phrases import Words
@@ -17,6 +18,7 @@ from pixie.text.words import STOP_WORDS, words
 _EMOJI = re.compile(r"[\U0001f300-\U0001faff\u2600-\u27bf]|(?<!\S)[:;]-?[)(DP](?!\w)")
 _ACTION = re.compile(r"(?<![\w*])\*\w[^*\n]{2,200}\*(?!\*)")
 _LIST = re.compile(r"^(?:[-*•]|\d+\.) |^```", re.MULTILINE)
+_PICTURE = re.compile(r"\[(?:photo|image|foto|bild)", re.IGNORECASE)
 _FIRST_WORD = re.compile(r"\w+")
 
 _LENGTHS = (  # up to a median number of words
@@ -38,6 +40,7 @@ _PLAIN = Words("plain", "schlichtem")
 _HABITS: tuple[tuple[Words, Callable[[str], object], float], ...] = (
     (Words("all in lower case", "durchweg kleingeschrieben"), str.islower, 0.6),
     (Words("full of exclamation marks", "voller Ausrufezeichen"), lambda t: t.count("!") > 1, 0.3),
+    (Words("often with a picture", "oft mit einem Bild"), _PICTURE.search, 0.15),
     (Words("often with emojis", "oft mit Emojis"), _EMOJI.search, 0.2),
     (Words("with actions between asterisks", "mit Handlungen in Sternchen"), _ACTION.search, 0.25),
     (Words("often with lists or code", "oft mit Listen oder Code"), _LIST.search, 0.25),
@@ -97,6 +100,8 @@ _AIMS_AND_ASKS = Words(
 )
 _TURNS = Words("The talk readily turns {modes}.", "Das Gespräch wird dabei gern {modes}.")
 _OPENS = Words("{name} likes to open with {openers}.", "{name} beginnt gern mit {openers}.")
+_SAMPLE = Words("A sample of the voice: {sample}.", "Eine Kostprobe: {sample}.")
+_BLAND = frozenset("good well better best small big little new sure own old long family".split())
 _FAVOURS = Words(
     "Words that {name} uses far more than {other} does are {favourites}.",
     "Weit öfter als {other} sagt {name} {favourites}.",
@@ -112,6 +117,7 @@ def write(draft: Draft, chosen: Material, material: Material) -> None:
     names = set(words(f"{material.name} {material.other_name}"))
     draft.add(_OPENS, openers=_openers(draft, turns, names))
     draft.add(_FAVOURS, favourites=_favourite_words(draft, turns, material.language))
+    draft.add(_SAMPLE, sample=_sample(draft, turns))
     draft.add(_TURNS, modes=common(chosen.counts.modes, _MODES, share=0.15, limit=2))
 
 
@@ -149,6 +155,14 @@ def _openers(draft: Draft, turns: Sequence[Turn], names: set[str]) -> list[Cited
     return [draft.quote(word) for word in sorted(usual[:3])]
 
 
+def _sample(draft: Draft, turns: Sequence[Turn]) -> list[Cited]:
+    """Return a message that shows the actor's voice. Its checksum, not its age, picks it."""
+    usual = min(median(len(turn.opening) for turn in turns), LONGEST_QUOTE * 0.7)
+    fitting = [t for t in turns if 0.6 * usual <= len(t.text) <= 1.3 * usual and "[" not in t.text]
+    picked = sorted(fitting, key=lambda turn: crc32(turn.text.encode()))[:1]
+    return [draft.quote(turn.text, (turn.message_id,)) for turn in picked]
+
+
 def _favourite_words(draft: Draft, turns: Sequence[Turn], language: Language) -> list[Cited]:
     """Return words of manner, not of subject, that set the actor apart from the other."""
     own = Counter(word for turn in turns for word in set(words(turn.opening)[1:]))
@@ -164,7 +178,7 @@ def _favourite_words(draft: Draft, turns: Sequence[Turn], language: Language) ->
 
 
 def _colours_speech(word: str, language: Language) -> bool:
-    if word in STOP_WORDS[language]:
+    if word in STOP_WORDS[language] or word in _BLAND or word in CLASSIFYING:
         return False
-    is_adverb = language is Language.ENGLISH and word.endswith("ly") and word != "family"
+    is_adverb = language is Language.ENGLISH and word.endswith("ly")
     return word in FILLERS or is_adverb or look_up(word, language).part is Part.ADJECTIVE

@@ -23,7 +23,7 @@ def _finder(pattern: str) -> re.Pattern[str]:
 
 # Something an actor does to the other, how it shows, and the share of messages that makes it usual.
 _CONDUCT = (
-    (Words("asks about {other}'s life", "fragt nach {other}s Leben"),
+    (Words("asks about {other}'s life", "erkundigt sich nach {other}"),
      _finder(r"(?:your?|du|dir|dein\w*)\b[^.!?]{0,80}\?"), 0.2),
     (Words("often says thanks", "bedankt sich oft"), _finder(r"thank|appreciate|danke"), 0.12),
     (Words("cheers {other} on", "macht {other} Mut"),
@@ -75,7 +75,7 @@ _SAYS_DU = Words("says “du” to {other}", "duzt {other}")
 _SAYS_SIE = Words("says “Sie” to {other}", "siezt {other}")
 _TELLS = Words("does more of the telling", "erzählt mehr von sich als umgekehrt")
 _LISTENS = Words("keeps the talk on {other}", "lässt meist {other} erzählen")
-_EQUALS = Words("gives and takes as an equal", "erzählt und hört gleichermaßen zu")
+_EQUALS = Words("tells about as much as {other} does", "erzählt etwa so viel wie {other}")
 _SAYS = Words("To {other}, {name} has said {quotes}.", "Zu {other} sagte {name}: {quotes}.")
 
 
