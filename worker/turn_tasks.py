@@ -23,7 +23,7 @@ class PrivateRequest(Request):
         message.headers.update(argsrepr=HIDDEN, kwargsrepr=HIDDEN)
         super().__init__(message, *args, **kwargs)
 
-    def info(self, safe: bool = False) -> dict[str, Any]:
+    def info(self, safe: bool = False) -> Any:
         return super().info(safe=True)
 
 

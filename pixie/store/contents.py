@@ -1,14 +1,12 @@
 """The columns that entries and nodes have in common."""
 
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Row
 
 from pixie.ei.vocabulary import Role
 from pixie.memory.node import Content
 from pixie.memory.statement import EventTime, Kind, Precision, Statement, Subject
-from pixie.store.database import Db, sql
+from pixie.store.database import Db, Record, sql
 from pixie.store.messages import LABELS
 from pixie.store.pairs import Pair
 from pixie.text.reading import Vectors
@@ -25,7 +23,7 @@ def select_from(table: str, columns: str) -> str:
     """
 
 
-def content(row: Row[Any], pair: Pair) -> Content:
+def content(row: Record, pair: Pair) -> Content:
     event = row.event_at and EventTime(
         row.event_at.astimezone(pair.zone), Precision(row.event_precision)
     )
@@ -45,7 +43,7 @@ def content(row: Row[Any], pair: Pair) -> Content:
     return Content(statement, Role(row.role), said_at, labels, row.written_by, row.impulse)
 
 
-def vector(row: Row[Any]) -> Vectors:
+def vector(row: Record) -> Vectors:
     """pgvector's binary form is four bytes of header, then big-endian floats."""
     return np.frombuffer(row.vector, ">f4", offset=4).astype(np.float32)
 

@@ -8,12 +8,13 @@ from typing import Any
 
 import pydantic_core
 from psycopg import errors
-from sqlalchemy import Connection, CursorResult, create_engine, text
+from sqlalchemy import Connection, CursorResult, Row, create_engine, text
 from sqlalchemy.exc import OperationalError, ProgrammingError
 
 from pixie.errors import Unavailable
 
 Db = Connection
+Record = Row[*tuple[Any, ...]]
 CONNECTIONS = 8
 # A holder that hangs with its locks is cut off, and so is a server that vanished from the network.
 _CONNECTION = {
@@ -30,7 +31,7 @@ def to_json(value: object) -> str:
     return pydantic_core.to_json(value, inf_nan_mode="null").decode()
 
 
-def sql(db: Db, statement: str, /, **values: object) -> CursorResult[Any]:
+def sql(db: Db, statement: str, /, **values: object) -> CursorResult[*tuple[Any, ...]]:
     return db.execute(_statement(statement), values)
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
-from sqlalchemy import Row, insert
+from sqlalchemy import insert
 
 from pixie.memory.node import Entry
 from pixie.memory.short_term import REINFORCEMENT, Standing
 from pixie.store import contents, tables
-from pixie.store.database import Db, sql, to_json
+from pixie.store.database import Db, Record, sql, to_json
 from pixie.store.pairs import Pair
 from pixie.text.reading import Vectors
 
@@ -17,14 +16,14 @@ _SELECT = contents.select_from("entries", "expires_at, due_at, due_salience")
 _AWAITS_PROMOTION = "due_at IS NOT NULL AND NOT promoted"
 
 
-def _standing(row: Row[Any]) -> Standing:
+def _standing(row: Record) -> Standing:
     fields = row._mapping
     return Standing(
         row.rating, row.topics, fields["count"], row.expires_at, row.due_at, row.due_salience
     )
 
 
-def _entry(row: Row[Any], pair: Pair) -> Entry:
+def _entry(row: Record, pair: Pair) -> Entry:
     return Entry(row.id, contents.content(row, pair), row.felt_at, _standing(row))
 
 

@@ -47,8 +47,8 @@ class Markers:
 
     def live_turns(self) -> int:
         try:
-            pipeline = self._redis.pipeline().zremrangebyscore(TURNS, 0, time.time())
-            return int(pipeline.zcard(TURNS).execute()[-1])
+            self._redis.zremrangebyscore(TURNS, 0, time.time())
+            return int(self._redis.zcard(TURNS))
         except RedisError as error:
             raise _unavailable(error) from None
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Row
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from pixie.ei.given import GivenLabels
@@ -17,7 +15,7 @@ from pixie.ei.vocabulary import Cluster, Role, Strategy
 from pixie.memory.statement import Utterance
 from pixie.regulation.planning import Plan
 from pixie.store import log, pairs, work
-from pixie.store.database import Db, sql, sql_many, to_json
+from pixie.store.database import Db, Record, sql, sql_many, to_json
 from pixie.store.jobs import Job
 from pixie.store.pairs import Pair
 from pixie.store.readings import pack, unpack
@@ -89,7 +87,7 @@ def _select(
     return [_message(row, pair) for row in rows.all()]
 
 
-def _message(row: Row[Any], pair: Pair) -> Message:
+def _message(row: Record, pair: Pair) -> Message:
     external_id, conversation, role, text, said_at, *rest, given, labels, stance, packed, key = row
     felt_at, dated, impulse, turn_id = rest
     return Message(
@@ -154,7 +152,7 @@ def undigested(db: Db, pair: Pair, embedder: str, limit: int) -> list[Message]:
 
 def external_ids(db: Db, pair_id: int, ids: Sequence[int]) -> dict[int, str]:
     query = "SELECT id, external_id FROM messages WHERE pair_id = :pair AND id = ANY(:ids)"
-    return dict(sql(db, query, pair=pair_id, ids=list(ids)).all())
+    return {row.id: row.external_id for row in sql(db, query, pair=pair_id, ids=list(ids))}
 
 
 def _values(message: Message) -> dict[str, object]:
@@ -182,7 +180,7 @@ _ADD = f"""
 def add(
     db: Db, pair_id: int, message: Message, embedder: str, rows: Sequence[log.Row], now: datetime
 ) -> tuple[Message, int] | None:
-    """Store a live message with all that belongs to it, in one statement and so one round trip.
+    """Store a live message with all that belongs to it, in a single round trip.
 
     Return it with its id and revision, or None if its id is taken or the pair has been erased.
     """

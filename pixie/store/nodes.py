@@ -2,16 +2,15 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Row, insert
+from sqlalchemy import insert
 
 from pixie.memory.graph import Edges, Graph
 from pixie.memory.node import Node, State
 from pixie.memory.weights import Weight
 from pixie.store import contents, tables
-from pixie.store.database import Db, sql, to_json
+from pixie.store.database import Db, Record, sql, to_json
 from pixie.store.pairs import Pair
 from pixie.text.reading import Vectors
 
@@ -21,7 +20,7 @@ _SELECT = contents.select_from(
 _EDGES = TypeAdapter(Edges)
 
 
-def _node(row: Row[Any], pair: Pair) -> Node:
+def _node(row: Record, pair: Pair) -> Node:
     return Node(
         row.id,
         contents.content(row, pair),

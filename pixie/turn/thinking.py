@@ -46,7 +46,7 @@ def think(mind: Mind, moment: Moment, thresholds: Thresholds) -> tuple[Turn, Sta
 
     external = ei.read_user(said.labels, message.text, turns, outlook.user)
     internal = ei.before_reply(character_at(before, outlook), external.emotion, turns)
-    depth = depth_after(before and before.cluster)
+    depth = depth_after(before.cluster if before else None)
     cue = Cue(said.reading, message.conversation, now, internal.emotion.emotion, depth, moment.skip)
     remembered = remember(mind, cue, thresholds)
     internal = ei.gravitate(internal, remembered.felt)
