@@ -4,10 +4,16 @@ import re
 
 _ABBREVIATIONS = "mr mrs ms dr prof st vs e.g i.e z.b bzw ca ggf evtl nr hr fr".split()
 _NOT_AFTER = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
-# A short number and a dot before a month is a German date ("am 3. Mai").
-_NOT_A_DATE = r"(?!(?<=\d\.) (?:jan|feb|mär|apr|mai|jun|jul|aug|sep|okt|nov|dez))"
+# German writes an ordinal with a dot: "3. Mai", "zum 18. Geburtstag".
+_MONTH = (
+    r"(?:jan|febr?)(?:uar)?|märz|apr(?:il)?|mai|ju[nl]i|aug(?:ust)?|(?:sept?|nov|dez)(?:ember)?"
+)
+_ARTICLES = "zum zur vom der die das den dem meinen seinen ihren".split()
+_NOT_AN_ORDINAL = rf"(?!(?<=\d\.) (?:{_MONTH}|okt(?:ober)?)\b)" + "".join(
+    rf"(?<!\b{article} \d{{{digits}}}\.)" for article in _ARTICLES for digits in (1, 2)
+)
 _BOUNDARY = re.compile(
-    rf"(?:(?<=[.!?…]){_NOT_AFTER}{_NOT_A_DATE}|(?<=[.!?…][\"'”’)]))\s+|(?<=[。！？])|\n",
+    rf"(?:(?<=[.!?…]){_NOT_AFTER}{_NOT_AN_ORDINAL}|(?<=[.!?…][\"'”’)]))\s+|(?<=[。！？])|\n",
     re.IGNORECASE,
 )
 

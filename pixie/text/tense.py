@@ -32,7 +32,8 @@ _STATE = "".join(
 )
 _PAST = re.compile(
     rf"\b(?:{'|'.join(_IRREGULAR_PAST)}"
-    r"|(?<!ve )(?<!['’]s )(?<!has )got|was(?! (?:ist|sind|hast|habe?|hat|mach\w+|soll\w*|ich|du|wir|für|steht|passiert)\b)"
+    r"|(?<!ve )(?<!['’]s )(?<!has )got"
+    r"|was(?! (?:ist|sind|hast|habe?|hat|mach\w+|soll\w*|ich|du|wir|für|steht|passiert)\b)"
     rf"|{_STATE}(?<!really )(?<!super )(?!hundred|jemand)[a-z]{{2,20}}[a-df-z]ed)\b"
 )
 _GERMAN_AUXILIARY = re.compile(r"\b(?:habe?n?|hast|hat|habt|bin|bist|ist|sind|seid)\b")

@@ -137,6 +137,8 @@ def _is_noun(token: Token, before: Token | None, language: Language, *, cased: b
         return guessed and (introduced or len(token.lower) > 5)
     if token.lower in wordlists.GERUNDS:
         return True
+    if before and before.lower == "ich" and len(token.lower) < 6:
+        return False  # a verb with its ending dropped: "ich ruf"
     if word.parts.isdisjoint((Part.VERB, Part.PAST_VERB)):
         return word.part is Part.NOUN or (word.part is Part.NAME and introduced)
     if before is None or before.lower in _BEFORE_VERB or _is_plural(before):

@@ -32,7 +32,8 @@ _BIOGRAPHY = re.compile(
 _UNMISTAKABLE = re.compile(
     r"\b(?:my name is|i (?:live in|work as|grew up|was born)|i (?:lost|quit) my job"
     r"|i (?:was|got) (?:fired|laid off|diagnosed|married|engaged)|passed away"
-    r"|(?:i'?m|i am|is) (?:\w+ly )?(?:an? )?(?:allergic|vegan|vegetarian|pregnant|diabetic|divorced)"
+    r"|(?:i'?m|i am|is) (?:\w+ly )?(?:an? )?(?:allergic|vegan|vegetarian"
+    r"|pregnant|diabetic|divorced)"
     r"|ich (?:heiße|wohne in|arbeite als)"
     r"|(?:bin|ist) (?:\w+ )?(?:allergisch|vegan|vegetarier|schwanger|geschieden))"
 )

@@ -25,7 +25,8 @@ _ASKING = re.compile(
 )
 _CLAUSE_BREAK = re.compile(
     r"[,;:]\s+|\s[-–—]\s|[–—]|\s(?:so|but|and|because|since|if|aber|und|weil)\s"
-    r"|(?<!what)(?<!how)(?<!why)(?<!where)(?<!when)(?<!who)\s(?=(?:do|can|could) (?:you|u) |(?:hast|kannst|kennst) du )",
+    r"|(?<!what)(?<!how)(?<!why)(?<!where)(?<!when)(?<!who)\s(?=(?:do|can"
+    r"|could) (?:you|u) |(?:hast|kannst|kennst) du )",
     re.IGNORECASE,
 )
 _NOT_MEANT = re.compile(
@@ -33,7 +34,8 @@ _NOT_MEANT = re.compile(
     r"|i wish i|stell dir vor, (?:ich|wir|du) (?:wär|hätt|würd)\w*|angenommen|tu so"
     r"|wenn ich .{0,60}(?:wäre|hätte|könnte))\b"
     r"|\b(?:just kidding|jk|hypothetically|nur spaß|nur ein scherz)\b|\bas an ai\b|\bals ki\b"
-    r"|^(?:i(?:'m| am) )?(?:so |really )?(?:sorry|glad) (?:to hear|about|for your)|^i (?:\w+ly )?agree"
+    r"|^(?:i(?:'m| am) )?(?:so |really )?(?:sorry|glad) (?:to hear|about"
+    r"|for your)|^i (?:\w+ly )?agree"
 )
 # "I'm glad you came" is about the listener, though it begins with "I".
 _FRAME = frozenset(

@@ -52,7 +52,8 @@ _FEELING = re.compile(
     r"|aufgeregt|überfordert|genervt|dankbar|stolz|froh))\b"
 )
 _ADVISING = re.compile(
-    r"\b(?:i(?:'d| would)(?! (?:love|rather|never))|i (?:\w+ly )?(?:recommend|suggest|advise|assume)"
+    r"\b(?:i(?:'d| would)(?! (?:love|rather|never))|i (?:\w+ly )?(?:recommend"
+    r"|suggest|advise|assume)"
     r"|(?:i|we) (?:can|could|should)(?!'t)|let me|let's|my (?:advice|suggestion|recommendation)"
     r"|ich (?:würde|empfehle|rate|schlage|kann)|(?:würde|empfehle|können) (?:ich|wir)|lass uns)\b"
 )

@@ -20,8 +20,14 @@ _REPORTING = (
 _EDITING = (
     r"translate|proofread|summari[sz]e|rewrite|rephrase|übersetze?|korrigiere?|zusammenfassen"
 )
+# "Long story short:" and "wie gesagt:" lead in to the speaker's own words.
+_NO_IDIOM = "".join(
+    rf"(?<!\b{word} )"
+    for word in "i long true funny side quick please wie ehrlich kurz gute schlechte".split()
+)
 _LEADS_IN = re.compile(
-    rf"\b(?:{_DOCUMENT}|{_REPORTING}|{_EDITING}|(?:read|check|fix|edit) this|lies)\b"
+    rf"\b(?!note:){_NO_IDIOM}(?:{_DOCUMENT}|{_REPORTING}|{_EDITING}|(?:read"
+    r"|check|fix|edit) this|lies)\b"
     r"[^.!?:\n]{0,80}(?:[.!?][^.!?:\n]{0,40})?:(?=\s)"
     rf"|\b(?:here['’]?s|here is|this is|hier ist|hier kommt|{_EDITING})\b[^.!?\n]{{0,40}}"
     rf"\b(?:{_DOCUMENT}|this|{_REPORTING})\b[^.!?\n]{{0,60}}[.!?]?(?=[ \t]*\n)"
@@ -30,7 +36,8 @@ _LEADS_IN = re.compile(
 )
 _PROMISES_TEXT = re.compile(
     rf"\b(?:paste|forward|copy|show you|send you|read you|kopiere?|schicke?|zeige?)\b"
-    rf"[^.!?\n]{{0,40}}\b(?:{_DOCUMENT}|{_REPORTING})\b|\b(?:{_DOCUMENT}|{_REPORTING})\b.{{0,60}}:$",
+    rf"[^.!?\n]{{0,40}}\b(?:{_DOCUMENT}|{_REPORTING})\b"
+    rf"|\b(?:{_DOCUMENT}|{_REPORTING})\b.{{0,60}}:$",
     re.IGNORECASE,
 )
 _ORDERS_TEXT = re.compile(
@@ -46,12 +53,14 @@ _SALUTATION = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGNATURE = re.compile(
-    r"^(?:love|lots of love|yours|best|regards|sincerely|cheers|(?:kind|best|warm) (?:regards|wishes)"
+    r"^(?:love|lots of love|yours|best|regards|sincerely|cheers|(?:kind|best"
+    r"|warm) (?:regards|wishes)"
     r"|(?:\w+ ){0,2}gr(?:üße|üßen|uß)|alles liebe|deine?)\b[^\n]{0,30}(?:\n[^\n]{1,30})?\n\n",
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGNED = re.compile(
-    r"[.!?]\s+(?:Love|Yours|Sincerely|(?:Kind |Best )?[Rr]egards|\w+ Grüße),\s+(?P<name>[A-Z]\w+)\s*$"
+    r"[.!?]\s+(?:Love|Yours|Sincerely|(?:Kind |Best )?[Rr]egards"
+    r"|\w+ Grüße),\s+(?P<name>[A-Z]\w+)\s*$"
 )
 _NOT_SPEECH = re.compile(
     r"```.*?(?:```|\Z)"
@@ -64,7 +73,8 @@ _NOT_SPEECH = re.compile(
 )
 _QUOTED = r"[\"“„«»][^\"“”„«»]{12,2000}[\"”“»«]"
 _REPORTED = re.compile(
-    rf"(?:\b\w{{1,20}} ){{0,4}}(?<!\bI )(?<!\bich )\b(?:{_REPORTING})\b[^\"“„«».!?]{{0,20}}{_QUOTED}"
+    rf"(?:\b\w{{1,20}} ){{0,4}}(?<!\bI )(?<!\bich )\b"
+    rf"(?:{_REPORTING})\b[^\"“„«».!?]{{0,20}}{_QUOTED}"
     rf"|{_QUOTED},? (?:(?:my|mein\w*) \w+ (?:{_REPORTING})|(?:{_REPORTING}) m[ye])",
     re.IGNORECASE,
 )
@@ -113,7 +123,8 @@ def _letter(
     if (signed := _SIGNED.search(text[-60:])) and signed["name"].lower() not in speaker:
         starts.append(0)
     if any(mark in text for mark in (":", "\n", " this")) and (lead_in := _LEADS_IN.search(text)):
-        starts.append(lead_in.end())
+        begun = max(text.rfind(mark, 0, lead_in.start()) for mark in ".!?\n") + 1
+        starts.append(lead_in.end() if lead_in[0].endswith(":") else begun)
     if starts:
         signature = _SIGNATURE.search(text, min(starts))
         yield min(starts), signature.end() if signature else len(text)

@@ -21,7 +21,7 @@ _PLAIN = str.maketrans(dict.fromkeys('"“”„«»', "'") | dict.fromkeys("*`<
 _FULL_STOP = re.compile(r"[.!…]{1,9}(?=[\"'”’)]?$)")
 _DANGLING = re.compile(
     r"\b(?:it|it['’]s|this|these|those|they|them|here['’]?s?|there|one|he|she|him|her"
-    r"|es|dies\w*|dort|dabei|dafür|davon|er|ihn|ihm)\b|^(?:that|das)\b",
+    r"|es|dies\w*|dort|dabei|dafür|davon|er|ihn|ihm)\b|^(?:that|das)\b|^(?:since|because|weil)\b[^,]*$",
     re.IGNORECASE,
 )
 _STARTS_WITH_SELF = re.compile(r"(?:\w+,? )?(?:i|im|my|we|ich|wir|meine?|unsere?)\b", re.IGNORECASE)
@@ -94,7 +94,7 @@ class Draft:
         pattern = re.compile(rf"(?<=\W){stem}(?:y|ies|y?e?s|e?n|e|er)?\b", re.IGNORECASE)
         forms = Counter(form for m in memories for form in pattern.findall(m.text))
         written = max(sorted(forms), key=forms.__getitem__, default=topic).translate(_PLAIN)
-        if self._language is Language.GERMAN:
+        if self._language is Language.GERMAN or topic in memories[0].entities:
             written = written[0].upper() + written[1:]
         return Cited(" ".join(written.split()), memories[0].message_ids)
 
@@ -130,6 +130,9 @@ def leading_topics(
     for memory in memories:
         for topic in memory.topics:
             weights[topic] = weights.get(topic, 0.0) + weight(memory)
+    for compound in [topic for topic in weights if " " in topic]:
+        if (first := compound.split()[0]) in weights:  # "chess club" speaks for "chess"
+            weights[first] += weights[compound]
     chosen: list[str] = []
     for topic in sorted(weights, key=lambda topic: -weights[topic]):
         overlaps = any(topic[:5] in other or other[:5] in topic for other in chosen)
@@ -155,7 +158,7 @@ def _overlap(a: Memory, b: Memory) -> bool:
 def common(
     counter: Counter[str], wording: dict[str, Words], share: float, limit: int
 ) -> list[Words]:
-    """Return the words for the labels that have at least a share of a count, the commonest first."""
+    """Word the labels that have at least a share of a count, the commonest first."""
     ranked = sorted(counter.keys() & wording.keys(), key=lambda label: (-counter[label], label))
     often = (label for label in ranked if counter[label] >= share * counter.total() > 0)
     return list(dict.fromkeys(wording[label] for label in often))[:limit]

@@ -82,10 +82,12 @@ _GLAD = Words("What has made {name} glad: {quotes}.", "Was {name} gefreut hat: {
 _WEIGHED = Words("What has weighed on {name}: {quotes}.", "Was {name} belastet hat: {quotes}.")
 _TROUBLE = re.compile(
     r"\b(?:die[ds]\b|death|passed away|lost|los(?:s|ing)\b|goodbye|hurt|injur|pain\b|sick|ill\b"
-    r"|accident|struggl|fail|fired|laid off|broke|divorce|fight\b|stress|anxi|scare|afraid|worr|lonel"
+    r"|accident|struggl|fail|fired|laid off|broke|divorce|fight\b|stress|anxi"
+    r"|scare|afraid|worr|lonel"
     r"|depress|sad\b|angry|frustrat|disappoint|regret|tough|rough|hard\b|issues|problem|setback"
     r"|flood|diagnos|hospital|cancer|gestorben|tod\b|verloren|verletzt|schmerz|krank|unfall|streit"
-    r"|angst|sorge|einsam|traurig|wütend|enttäusch|hölle|angeschrien|getrennt|schluss gemacht|leer\b)",
+    r"|angst|sorge|einsam|traurig|wütend|enttäusch|hölle|angeschrien|getrennt"
+    r"|schluss gemacht|leer\b)",
     re.IGNORECASE,
 )
 _FALLS = (MoodVector.CRASH, MoodVector.DOWNTURN, MoodVector.SPIRAL)

@@ -9,7 +9,7 @@ from zlib import crc32
 from pixie.ei.vocabulary import Mode, SpeechAct, Style
 from pixie.memory.extraction.lexicon import Part, look_up
 from pixie.memory.extraction.wordlists import CLASSIFYING, FILLERS
-from pixie.memory.profiles.draft import ENOUGH_TURNS, LONGEST_QUOTE, Cited, Draft, common
+from pixie.memory.profiles.draft import ENOUGH_TURNS, Cited, Draft, common
 from pixie.memory.profiles.material import OPENING, Counts, Material, Turn
 from pixie.text.languages import Language
 from pixie.text.phrases import Words
@@ -101,6 +101,7 @@ _AIMS_AND_ASKS = Words(
 _TURNS = Words("The talk readily turns {modes}.", "Das Gespräch wird dabei gern {modes}.")
 _OPENS = Words("{name} likes to open with {openers}.", "{name} beginnt gern mit {openers}.")
 _SAMPLE = Words("A sample of the voice: {sample}.", "Eine Kostprobe: {sample}.")
+_SAMPLE_LENGTHS = range(30, 140)
 _BLAND = frozenset("good well better best small big little new sure own old long family".split())
 _FAVOURS = Words(
     "Words that {name} uses far more than {other} does are {favourites}.",
@@ -157,8 +158,7 @@ def _openers(draft: Draft, turns: Sequence[Turn], names: set[str]) -> list[Cited
 
 def _sample(draft: Draft, turns: Sequence[Turn]) -> list[Cited]:
     """Return a message that shows the actor's voice. Its checksum, not its age, picks it."""
-    usual = min(median(len(turn.opening) for turn in turns), LONGEST_QUOTE * 0.7)
-    fitting = [t for t in turns if 0.6 * usual <= len(t.text) <= 1.3 * usual and "[" not in t.text]
+    fitting = [turn for turn in turns if len(turn.text) in _SAMPLE_LENGTHS and "[" not in turn.text]
     picked = sorted(fitting, key=lambda turn: crc32(turn.text.encode()))[:1]
     return [draft.quote(turn.text, (turn.message_id,)) for turn in picked]
 

@@ -32,13 +32,15 @@ _CONDUCT = (
              r"|viel (?:glück|erfolg)|drücke? dir"), 0.05),
     (Words("offers comfort", "spendet Trost"),
      _finder(r"sorry (?:to hear|about|for your)|here for you|(?:must be|sounds) (?:\w+ )?(?:hard|tough)"
-             r"|tut mir (?:\w+ )?leid|für dich da|klingt (?:\w+ )?(?:schwer|anstrengend|hart)"), 0.04),
+             r"|tut mir (?:\w+ )?leid|für dich da"
+             r"|klingt (?:\w+ )?(?:schwer|anstrengend|hart)"), 0.04),
     (Words("asks {other} for advice", "fragt {other} um Rat"),
      _finder(r"should i\b|any (?:tips|advice|ideas|suggestions|recommendations)|what do you think"
              r"|soll ich\b|was meinst du|hast du (?:einen? )?(?:tipp|idee|rat)"), 0.04),
     (Words("gives {other} advice", "gibt {other} Ratschläge"),
      _finder(r"you (?:should|could|might)|i (?:recommend|suggest)|(?:maybe|just) try|have you tried"
-             r"|remember to|make sure|du (?:solltest|könntest)|versuch|probier|ich empfehle"), 0.04),
+             r"|remember to|make sure|du (?:solltest|könntest)|versuch|probier"
+             r"|ich empfehle"), 0.04),
     (Words("gives {other} tasks", "gibt {other} Aufträge"),
      _finder(r"(?:can|could) you (?:please )?(?:write|make|give|explain|fix|help)"
              r"|^(?:please |bitte )?(?:write|make|give|explain|fix|list|schreib|mach|erklär|gib)"
@@ -63,7 +65,8 @@ _ENDEARMENT = re.compile(
 _POLITE = re.compile(r"(?<=[\w,] )(?:Sie|Ihnen|Ihre?[mnr]?)\b")
 _FAMILIAR = _finder(r"(?:du|dir|dich|dein\w*)\b")
 _BOND = _finder(
-    r"friend|trust|count on|mean|there for|here for|glad|lucky|grateful|appreciate|proud|miss|inspir"
+    r"friend|trust|count on|mean|there for|here for|glad|lucky|grateful"
+    r"|appreciate|proud|miss|inspir"
     r"|support|listen|understand|only one|annoy|hate|never|always|freund|vertrau|bedeute|froh|stolz"
     r"|dankbar|vermiss|zuh|versteh|nerv|immer|für dich|mit dir"
 )
