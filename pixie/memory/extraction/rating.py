@@ -18,16 +18,17 @@ WORTH = ("none", "passing", "lasting")
 DIMENSIONS = ("identity", "family", "home", "work", "health", "pets", "interests", "values")
 HEADS_FILE = "rating.npz"
 _MUSING, _TOP_PASSING, _TOP_LASTING = 0.4, 0.55, 0.95
-_SURE = 0.6  # of a lasting fact; what is promoted in error stays for a year
+_SURE = 0.55  # of a lasting fact; what is promoted in error stays for a year
 _SHORT = 10  # tokens
 
 _BIOGRAPHY = re.compile(
-    r"\b(?:my name|call me|named|called|i(?:'m| am|m) (?:an?|from|\d+)|i (?:live|work|study|teach"
-    r"|own|speak|play|have (?:an?|two|three|\d+))|grew up|born|moved|married|engaged|divorced"
-    r"|pregnant|died|passed away|diagnosed|allergic|graduated|adopted|joined|started|retired"
-    r"|years?|since|favou?rite|as a (?:kid|child)|heiß[et]|nenn mich|wohne|lebe|arbeite|studiere"
-    r"|aufgewachsen|geboren|umgezogen|verheiratet|geheiratet|verlobt|geschieden|schwanger"
-    r"|gestorben|allergisch|angefangen|seit|jahren?|lieblings\w+|als kind)\b"
+    r"\b(?:my name|call me|named|called|(?:i'?m|i am|you are|you're) (?:an?|from|\d+)"
+    r"|i (?:live|work|study|teach|own|speak|play|have (?:an?|two|three|\d+))|grew up|born|moved"
+    r"|married|engaged|divorced|pregnant|died|passed away|diagnosed|allergic|graduated|adopted"
+    r"|joined|started|retired|years?|since|favou?rite|as a (?:kid|child)|du bist eine?|heiß[et]"
+    r"|nenn mich|wohne|lebe|arbeite|studiere|aufgewachsen|geboren|umgezogen|verheiratet"
+    r"|geheiratet|verlobt|geschieden|schwanger|gestorben|allergisch|angefangen|seit|jahren?"
+    r"|lieblings\w+|als kind)\b"
 )
 _UNMISTAKABLE = re.compile(
     r"\b(?:my name is|i (?:live in|work as|grew up|was born)|i (?:lost|quit) my job"
@@ -37,7 +38,12 @@ _UNMISTAKABLE = re.compile(
     r"|ich (?:heiße|wohne in|arbeite als)"
     r"|(?:bin|ist) (?:\w+ )?(?:allergisch|vegan|vegetarier|schwanger|geschieden))"
 )
-_DEATH = re.compile(r"\b(?:died|passed away|gestorben|verstorben|eingeschläfert)\b")
+_UNREAL = re.compile(r"^(?:\w+ )?(?:i'd|i would|ich würde) (?!rather|never|lieber|nie)")
+# A bare word before it is a name, even one like "Biscuit".
+_DEATH = re.compile(
+    r"(?!(?:i|it|we|phone|battery|laptop|almost|nearly|just|literally|akku|handy) )\w+ "
+    r"(?:died|passed away|ist (?:\w+ ){0,3}(?:gestorben|verstorben))\b"
+)
 _TROUBLED = re.compile(
     r"\b(?:lonely|depressed|anxious|hopeless|overwhelmed|scared|miserable|heartbroken|stressed"
     r"|einsam|deprimiert|verzweifelt|überfordert|traurig|gestresst)\b"
@@ -95,10 +101,21 @@ def grammar(sentence: Sentence) -> Vectors:
     return np.array(marks, dtype=np.float32)
 
 
+def _most_rating(sentence: Sentence) -> float:
+    """Opinions on the world, wishes and musings sound like lasting facts, and are none."""
+    if _is_biography(sentence) and sentence.person is not Person.NOBODY:
+        return 1.0
+    if not sentence.is_personal or _UNREAL.search(sentence.plain):
+        return _MUSING
+    # "I'm bipolar" needs no noun, but a long sentence or one about an "it" does.
+    vague = len(sentence.tokens) > _SHORT or not sentence.words.isdisjoint(wordlists.POINTING_BACK)
+    return _MUSING if vague and not sentence.has_particulars else 1.0
+
+
 def _least_rating(sentence: Sentence) -> float:
     """Some facts last whatever else the sentence is about, which its vector averages away."""
     text = sentence.plain
-    if sentence.person is Person.THIRD and _DEATH.search(text):
+    if _DEATH.match(text):
         return PROMOTE_FROM
     if not sentence.is_personal:
         return 0.0
@@ -152,10 +169,7 @@ class Rater:
             return self._rating(self.worth_abroad(sentence.vector), sentence.vector)
         inputs = np.concatenate([sentence.vector, grammar(sentence)])
         rating = self._rating(self.worth(inputs), sentence.vector)
-        rating = max(rating, _least_rating(sentence))
-        # "I'm vegan" needs no noun, but a long sentence without one is musing.
-        musing = not sentence.has_particulars and len(sentence.tokens) > _SHORT
-        return min(rating, _MUSING) if musing and not _is_biography(sentence) else rating
+        return max(min(rating, _most_rating(sentence)), _least_rating(sentence))
 
     def rate_answer(self, question: Vectors) -> float:
         return self._rating(self.worth_asked(question), question)

@@ -46,6 +46,7 @@ _FRAME = frozenset(
     froh stolz sicher verstehe merke sehe dass wie auf für sehr echt noch daran es toll schön ,
     """.split()
 )
+_OPINING = frozenset("think bet guess doubt suppose reckon glaube denke wette".split())
 _ADVERBS = frozenset(
     "just finally recently currently still already even also never lately last this week month "
     "year weekend night yesterday today gestern heute gerade grad endlich , -".split()
@@ -171,6 +172,8 @@ def without_opener(text: str, listener: Collection[str]) -> str:
 
 def _person(tagged: list[Token], nouns: Nouns, language: Language) -> Person:
     said = [token.lower for token in tagged]
+    if len(said) > 3 and said[0] in ("i", "ich") and said[1] in _OPINING:
+        return _person(tagged[2:], nouns, language)
     after_frame = len(list(takewhile(_FRAME.__contains__, said)))
     if wordlists.YOU.intersection(said[after_frame : after_frame + 1]) and not _is_aside(said):
         return Person.LISTENER

@@ -66,7 +66,8 @@ _NOT_SPEECH = re.compile(
     r"```.*?(?:```|\Z)"
     r"|^(?:>|\||#{1,6} |(?: {4}|\t)|(?:def|class|import|return|const|SELECT) )[^\n]*"
     r"|^[^\n]*[{};]$"
-    r"|\[[^\[\]]{1,500}\]|\(\([^()]{1,500}\)\)|\((?i:ooc)[^()]{0,500}\)|https?://\S+"
+    r"|\[(?!\w+\])[^\[\]]{1,500}\]"
+    r"|\(\([^()]{1,500}\)\)|\((?i:ooc)[^()]{0,500}\)|https?://\S+"
     # Asterisks around one word inside a sentence are emphasis.
     r"|(?<![\w*,] )(?<![\w*])\*[^*\s][^*]{0,1500}\*(?!\*)|(?<![\w*])\*\w+ [^*]{1,1500}\*(?!\*)",
     re.DOTALL | re.MULTILINE,

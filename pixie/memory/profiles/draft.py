@@ -145,7 +145,8 @@ def varied(ranked: Iterable[_M], limit: int, beside: Sequence[Memory] = ()) -> l
     """Take the best memories that share no topic and no message with one another."""
     chosen: list[_M] = []
     for memory in ranked:
-        if len(chosen) < limit and not any(_overlap(memory, m) for m in (*beside, *chosen)):
+        taken: list[Memory] = [*beside, *chosen]
+        if len(chosen) < limit and not any(_overlap(memory, other) for other in taken):
             chosen.append(memory)
     return chosen
 

@@ -122,14 +122,14 @@ def write(draft: Draft, chosen: Material, material: Material) -> None:
     draft.add(_TURNS, modes=common(chosen.counts.modes, _MODES, share=0.15, limit=2))
 
 
-def share(turns: Sequence[Turn], shows: Callable[[str], object]) -> float:
+def _share(turns: Sequence[Turn], shows: Callable[[str], object]) -> float:
     return sum(bool(shows(turn.opening)) for turn in turns) / len(turns)
 
 
 def _register(draft: Draft, turns: Sequence[Turn], counts: Counts) -> None:
     usual = median(len(turn.opening.split()) for turn in turns)
     length = next((wording for most, wording in _LENGTHS if usual <= most), _LONG)
-    habits = [wording for wording, shows, least in _HABITS if share(turns, shows) >= least][:3]
+    habits = [wording for wording, shows, least in _HABITS if _share(turns, shows) >= least][:3]
     latest = tuple(sorted(turn.message_id for turn in turns)[-ENOUGH_TURNS:])
     draft.add(
         _WRITES,
@@ -140,7 +140,7 @@ def _register(draft: Draft, turns: Sequence[Turn], counts: Counts) -> None:
 
 
 def _aims(draft: Draft, turns: Sequence[Turn], counts: Counts) -> None:
-    asking = share(turns, lambda text: "?" in text)
+    asking = _share(turns, lambda text: "?" in text)
     asks = [next(wording for least, wording in _QUESTIONS if asking >= least)]
     if aims := common(counts.speech_acts, _AIMS, share=0.12, limit=3):
         draft.add(_AIMS_AND_ASKS, aims=aims, asks=asks)

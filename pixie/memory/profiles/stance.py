@@ -31,7 +31,8 @@ _CONDUCT = (
              r"|congrat|believe in you|rooting|well done|stolz auf dich|du schaffst|glückwunsch"
              r"|viel (?:glück|erfolg)|drücke? dir"), 0.05),
     (Words("offers comfort", "spendet Trost"),
-     _finder(r"sorry (?:to hear|about|for your)|here for you|(?:must be|sounds) (?:\w+ )?(?:hard|tough)"
+     _finder(r"sorry (?:to hear|about|for your)|here for you"
+             r"|(?:must be|sounds) (?:\w+ )?(?:hard|tough)"
              r"|tut mir (?:\w+ )?leid|für dich da"
              r"|klingt (?:\w+ )?(?:schwer|anstrengend|hart)"), 0.04),
     (Words("asks {other} for advice", "fragt {other} um Rat"),

@@ -39,6 +39,7 @@ def told(encoder):
         ("i live in kiel", Subject.USER, "kiel"),
         ("I've been looking at adoption agencies for a year.", Subject.USER, "adoption agency"),
         ("My sister Lena is a nurse in Bonn.", Subject.OTHER, "lena"),
+        ("Biscuit died this morning.", Subject.OTHER, "biscuit"),
         ("My wife and I run a bakery.", Subject.USER, "bakery"),
         ("You are a librarian in Prague.", Subject.CHARACTER, "librarian"),
         ("Nova: I love old star maps.", Subject.CHARACTER, "star map"),
@@ -117,6 +118,20 @@ def test_what_tells_nothing_about_the_speaker_is_not_stored(told, texts):
 )
 def test_only_the_speakers_own_telling_words_are_kept(told, text, kept):
     assert [statement.text for statement in told(text)] == [kept]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I hate it.",
+        "I think Lisbon is the prettiest capital in Europe.",
+        "Bohemian Rhapsody is a horrible song.",
+        "I would buy a yacht in Monaco.",
+        "Ich glaube, der Trainer hat keine Ahnung von Fußball.",
+    ],
+)
+def test_banter_and_opinions_on_the_world_are_not_promoted(told, text):
+    assert all(statement.rating < PROMOTE_FROM for statement in told(text))
 
 
 def test_a_short_answer_keeps_its_question(told):
