@@ -1,7 +1,7 @@
 """A stand-in Ollama server: plausible answers by default, and any misbehaviour on request.
 
     with StandIn() as server:
-        server.script(Fault.BUSY, Fault.CUT_OFF, "a literal answer", {"1": {"note": "..."}})
+        server.script(Fault.BUSY, Fault.CUT_OFF, "a literal answer", {"1": {"link": "..."}})
         server.fault = Fault.HANG  # every request, until it is set to None again
         ...
         server.calls, server.prompt_tokens
@@ -264,9 +264,12 @@ def answer(body):
 
 
 def _third_person(name, text):
+    for verb, third in (("bin", "ist"), ("habe?", "hat"), (r"(\w+)e", r"\1t")):
+        text = re.sub(rf"\b[Ii]ch {verb}\b", f"ich {third}", text)
     for pattern, word in (
         (r"i['’]m|i am", f"{name} is"),
-        (r"i['’]ve", f"{name} has"),
+        (r"i['’]ve|i have", f"{name} has"),
+        (r"i don['’]t", f"{name} doesn't"),
         (r"i['’]ll", f"{name} will"),
         (r"i['’]d", f"{name} would"),
         (r"i|me|myself|we|us|ich|mir|mich|wir|uns", name),
@@ -278,7 +281,7 @@ def _third_person(name, text):
 
 def _note(item):
     name, _, text = item.partition(": ")
-    return {"note": _third_person(name, text), "rating": 7}
+    return {"in_third_person": _third_person(name, text), "rating": 7}
 
 
 def _verdict(item):
@@ -292,8 +295,8 @@ def _verdict(item):
 
 def _profile(item):
     name = item.partition(", ")[0]
-    first = item.partition(": ")[2].split(" | ")[0]
-    return {"profile": _third_person(name, re.sub(r'["“”„]', "", first))}
+    notes = re.sub(r'["“”„]', "", item.partition(": ")[2]).split(" | ")
+    return {"profile": " ".join(_third_person(name, note.rstrip(".") + ".") for note in notes[:4])}
 
 
 def _behaviour(item):
@@ -314,7 +317,7 @@ def _link(item):
 
 
 _ANSWERS = {
-    "note": _note,
+    "in_third_person": _note,
     "why": _verdict,
     "profile": _profile,
     "behaviour": _behaviour,

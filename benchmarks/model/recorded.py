@@ -3,11 +3,11 @@
 import argparse
 import hashlib
 import json
-from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from pixie.language.llm.client import LanguageModel, Prompt, Reply, Usage
+from pixie.language.llm.budget import Spent
+from pixie.language.llm.client import Job, LanguageModel, Prompt, Reply, Usage
 
 
 @dataclass(frozen=True)
@@ -29,23 +29,22 @@ class RecordedModel(LanguageModel):
 
 class Bill:
     def __init__(self) -> None:
-        self.calls: Counter[str] = Counter()
-        self.tokens: Counter[str] = Counter()
+        self.by_job: dict[Job, Spent] = {}
 
     def add(self, usage: Usage) -> None:
-        self.calls[usage.job] += 1
-        self.tokens[usage.job] += usage.prompt_tokens
+        self.by_job[usage.job] = self.by_job.get(usage.job, Spent()).plus(usage)
 
-    def show(self) -> None:
-        for job, calls in self.calls.items():
-            print(f"{job}: {calls} calls, {self.tokens[job]} prompt tokens")
+    def show(self, scale: float = 1) -> None:
+        for job, spent in self.by_job.items():
+            calls, tokens = spent.calls * scale, spent.prompt_tokens * scale
+            print(f"{job}: {calls:.1f} calls, {tokens:.0f} prompt tokens")
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
+def parser(description: str | None, *, required: bool = True) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(description=description)
-    options.add_argument("--url", required=True, help="an Ollama server that has the model")
-    options.add_argument("--model", required=True)
-    options.add_argument("--answers", type=Path, required=True, help="a folder for the answers")
+    options.add_argument("--url", required=required, help="an Ollama server that has the model")
+    options.add_argument("--model", required=required)
+    options.add_argument("--answers", type=Path, required=required, help="a folder for the answers")
     options.add_argument("--threads", type=int)
     return options
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
 from pixie.language.encoder import Encoder
 from pixie.language.llm.condensing import MESSAGES_A_CALL
+from pixie.language.perception.perceiver import load_perceiver
 from pixie.memory.statement import Names, Utterance
 
 QUIET = timedelta(minutes=30)
@@ -18,12 +18,11 @@ def read_talk(path: Path, encoder: Encoder, span: slice) -> tuple[list[Utterance
     rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()][span]
     names = {row["role"]: row["name"] for row in rows}
     readings = encoder.read([row["content"] for row in rows])
-    talk = [
-        Utterance(
-            n, Role(row["role"]), datetime.fromisoformat(row["created_at"]), reading, Labels()
-        )
-        for n, (row, reading) in enumerate(zip(rows, readings, strict=True))
-    ]
+    talk = []
+    for number, (row, reading) in enumerate(zip(rows, readings, strict=True)):
+        role, said_at = Role(row["role"]), datetime.fromisoformat(row["created_at"])
+        labels = load_perceiver().perceive(reading, role)
+        talk.append(Utterance(number, role, said_at, reading, labels))
     return talk, Names(names["user"], names["assistant"])
 
 

@@ -25,7 +25,7 @@ class OllamaEncoder(Encoder):
         self.width = len(self._request(["width"])[0])
 
     def close(self) -> None:
-        self._client.close()
+        self._client.close()  # type: ignore[no-untyped-call]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Return one vector a text. One that is too long for the model is read in parts."""

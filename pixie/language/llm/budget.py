@@ -1,8 +1,9 @@
 """What the jobs may spend on a live conversation: 10 calls and 10,000 tokens per 100 messages."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pixie.language.llm.client import Job
+from pixie.language.llm.client import Job, Usage
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,26 +11,38 @@ class Spent:
     calls: float = 0
     prompt_tokens: float = 0
 
+    def plus(self, usage: Usage) -> "Spent":
+        return Spent(self.calls + 1, self.prompt_tokens + usage.prompt_tokens)
 
-# Per 100 messages. Condensing follows the conversation and keeps to its own limit, so whatever
-# it leaves is what the others have. They stop early, the least needed first, so that the call
-# which crosses a line and the next conversation's condensing still fit.
-LIMIT = Spent(calls=10, prompt_tokens=10_000)
-_STOPS_AT = {
-    Job.CONTRADICTIONS: 0.95,
-    Job.RESOLUTIONS: 0.9,
-    Job.PROFILES: 0.85,
-    Job.BEHAVIOURS: 0.85,
-    Job.SYNTHESIS: 0.8,
+    def is_under(self, limit: "Spent", times: float) -> bool:
+        return self.calls < times * limit.calls and self.prompt_tokens < times * limit.prompt_tokens
+
+
+# All per 100 messages. Optional work stops short of the whole, to leave room for the call that
+# crosses the line and for the next conversation's condensing.
+OPTIONAL_UNTIL = Spent(calls=9.2, prompt_tokens=9_000)
+# Each share is a ceiling, so that no job takes the last call from all the others.
+_SHARES = {
+    Job.PROFILES: Spent(2.5, 4_000),
+    Job.BEHAVIOURS: Spent(1, 1_400),
+    Job.CONTRADICTIONS: Spent(1.5, 1_000),
+    Job.RESOLUTIONS: Spent(0.4, 200),
+    Job.SYNTHESIS: Spent(0.4, 200),
 }
 
 
-def affordable(job: Job, spent: Spent, messages: int) -> bool:
-    """Tell whether a job may call now, given all that a pair has `spent` on its `messages`.
+def affordable(job: Job, spent: Mapping[Job, Spent], messages: int) -> bool:
+    """Tell whether a job may call now, given what each has `spent` on a pair's `messages`.
 
-    A new pair has the allowance of 100 messages in advance, so that it soon has profiles.
+    Condensing keeps to its own allowance and never waits. A new pair has the budget of 100
+    messages in advance, so that it soon has profiles.
     """
-    if job not in _STOPS_AT:
+    if job not in _SHARES:
         return True
-    share = _STOPS_AT[job] * max(messages, 100) / 100
-    return spent.calls < share * LIMIT.calls and spent.prompt_tokens < share * LIMIT.prompt_tokens
+    hundreds = max(messages, 100) / 100
+    total = Spent(
+        sum(part.calls for part in spent.values()),
+        sum(part.prompt_tokens for part in spent.values()),
+    )
+    own = spent.get(job, Spent())
+    return total.is_under(OPTIONAL_UNTIL, hundreds) and own.is_under(_SHARES[job], hundreds)

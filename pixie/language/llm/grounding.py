@@ -99,6 +99,13 @@ class Source:
                 return Refusal.TENSE
         return None
 
+    def drops_a_relative(self, text: str) -> bool:
+        """Tell whether what "my sister" does is told without the sister."""
+        told = Source(text, self.language, self.actors)
+        return any(
+            all(told.lacks(_relative(clause)) for clause in said) for _, said in self.matches(text)
+        )
+
     def matches(self, text: str) -> Iterable[tuple[Clause, list[Clause]]]:
         """Pair each clause of a text with those of the source that share most of its words."""
         for told in clauses(text, self.language, self._neutral):
@@ -122,6 +129,12 @@ class Source:
         vectors = encoder.embed(new + known)
         best = (vectors[: len(new)] @ vectors[len(new) :].T).max(axis=1)
         return [word for word, cosine in zip(new, best, strict=True) if cosine < SYNONYM]
+
+
+def _relative(clause: Clause) -> str:
+    """Return whom a clause is about, if it begins like "my little sister"."""
+    first, *rest = clause.words[:3]
+    return " ".join(wordlists.PEOPLE.intersection(rest)) if first in wordlists.OWN else ""
 
 
 def _is_clipped(short: str, word: str) -> bool:

@@ -24,7 +24,8 @@ UNREAL = _set(
 # What a retelling adds without claiming anything.
 REPORTING = _set(
     "say says mention mentions feel feels find finds think thinks believe believes plan plans "
-    "intend intends want wants sagt erwähnt erzählt findet fühlt denkt glaubt plant möchte"
+    "goal express expresses intend intends want wants "
+    "sagt erwähnt erzählt findet fühlt denkt glaubt plant möchte"
 )
 # Not nouns, yet a fact hangs on them. A retelling may not bring them in by itself.
 DECISIVE = _set(

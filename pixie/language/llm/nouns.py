@@ -12,6 +12,7 @@ from pixie.text.words import words
 _BEFORE_NOUN = (Part.ARTICLE, Part.ADJECTIVE, Part.PREPOSITION)
 _VAGUE = frozenset(
     "thing way time role experience activity situation interest importance part lot "
+    "individual person people "
     "ding weise zeit rolle erfahrung interesse teil".split()
 )
 

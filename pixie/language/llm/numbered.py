@@ -18,8 +18,7 @@ _MARKUP = str.maketrans("<>[]", "‹›()")
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
 _ENTRY = re.compile(r'"(\d{1,3})"\s*:\s*(?=\{)')
 _PLAIN = re.compile(r"[\w' -]+")
-_CUE_WORD = re.compile(r"[\w']{1,24}")
-_CUE_WORDS = 7
+_CUE_WORD = re.compile(r"[\w'][\w'.,:-]{0,23}")
 _NUMBER_TOKENS = 6
 
 
@@ -50,10 +49,11 @@ class Item:
     text: str
     opening: str = ""
     cue: str = ""
+    cue_words: int = 7
 
     @property
     def cued(self) -> dict[str, str]:
-        first = " ".join(_CUE_WORD.findall(self.cue)[:_CUE_WORDS])
+        first = " ".join(_CUE_WORD.findall(self.cue)[: self.cue_words])
         return {"line": first} if first else {}
 
 

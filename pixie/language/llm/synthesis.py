@@ -76,5 +76,5 @@ def _rests_on(
         and (lexicon.FIRST_PERSON | wordlists.YOU).isdisjoint(words(text))
         and len(both.shared(text)) >= FROM_THE_SOURCES * len(set(both.content(text)))
         and not (both.other_language(text) or both.invents(text) or both.swaps(text, encoder))
-        and not both.twists(text)
+        and not (both.twists(text) or both.drops_a_relative(text))
     )

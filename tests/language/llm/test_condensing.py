@@ -34,7 +34,9 @@ def talk(encoder):
 def run(server, model, encoder, talk):
     def condensed(*lines, notes=()):
         if notes:
-            server.script({n: {"note": note, "rating": 8} for n, note in enumerate(notes, 1)})
+            server.script(
+                {n: {"in_third_person": note, "rating": 8} for n, note in enumerate(notes, 1)}
+            )
         return condense(model, encoder, talk(*lines), NAMES)
 
     return condensed
