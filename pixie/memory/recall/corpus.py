@@ -7,7 +7,8 @@ from pixie.memory.recall.document import Document
 from pixie.memory.recall.lexicon import Lexicon
 from pixie.memory.recall.meanings import Meanings
 from pixie.memory.recall.transcript import Transcript
-from pixie.memory.recall.wording import Wording, checksum, is_question
+from pixie.memory.recall.wording import Wording, checksum, is_question, is_small_talk
+from pixie.memory.thresholds import Thresholds
 from pixie.text.dates import find_dates
 from pixie.text.languages import Language
 from pixie.text.reading import Reading, Vectors
@@ -17,7 +18,8 @@ _BATCH = 2048  # readings that are converted at once, which bounds the memory of
 
 
 class Corpus:
-    def __init__(self) -> None:
+    def __init__(self, thresholds: Thresholds) -> None:
+        self.thresholds = thresholds
         self.transcript = Transcript()
         self.lexicon = Lexicon()
         self.meanings: Meanings | None = None  # the first vector tells the width
@@ -40,7 +42,7 @@ class Corpus:
             self._meanings_for(vector).attach(row, vector)
             self._attached.add((row, checksum(text)))
             wording = Wording.of(text, self.language)
-            self.lexicon.add(row, wording.subjects, wording.language, since=row)
+            self.lexicon.add(row, wording, since=row)
 
     def _put_batch(self, documents: Sequence[Document]) -> None:
         readings: list[tuple[int, Reading]] = []
@@ -66,18 +68,18 @@ class Corpus:
         wording = Wording.of(document.text, self.language)
         self.language = wording.language
         episode = int(self.transcript["episode"][row])
-        fresh = self.lexicon.add(row, wording.subjects, wording.language, since=episode)
-        dates, particulars = find_dates(document.text, document.said_at), wording.particulars
-        asks = _share_of_questions(document)
+        fresh = self.lexicon.add(row, wording, since=episode)
+        dates = find_dates(document.text, document.said_at)
         self.transcript.add_events(row, dates)
         self.transcript.note(
             row,
             length=len(wording.subjects),
-            substance=_substance(fresh, wording.is_personal, bool(dates), bool(particulars), asks),
-            asks=asks,
+            substance=_substance(wording, fresh, bool(dates)),
+            asks=_share_of_questions(document),
+            small_talk=is_small_talk(wording.words),
             dated=bool(dates),
             checksum=checksum(document.text),
-            variant=wording.variant(particulars),
+            variant=wording.variant,
         )
 
     def _clear(self, row: int) -> None:
@@ -89,7 +91,9 @@ class Corpus:
             self.meanings.remove(row)
 
     def _meanings_for(self, vector: Vectors) -> Meanings:
-        self.meanings = self.meanings or Meanings(len(vector))
+        self.meanings = self.meanings or Meanings(len(vector), self.thresholds.unrelated)
+        if len(vector) != self.meanings.width:
+            raise ValueError("The vectors of one index must all come from the same encoder.")
         return self.meanings
 
 
@@ -99,9 +103,11 @@ def _share_of_questions(document: Document) -> float:
     return asked and asked / sum(map(len, sentences))
 
 
-def _substance(fresh: int, personal: bool, dated: bool, particular: bool, asks: float) -> float:
+def _substance(wording: Wording, fresh: int, dated: bool) -> float:
     """Return how much a message tells, whatever is asked: news of one's own life tells most.
 
     `fresh` counts the words that it brings into its episode; agreeing and echoing bring few.
     """
-    return math.log1p(min(fresh, 20)) + (personal + dated + particular) / 2 - asks
+    return (
+        math.log1p(min(fresh, 20)) + (wording.is_personal + dated + bool(wording.particulars)) / 2
+    )

@@ -1,15 +1,14 @@
 """The index of one pair."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 
-from pixie.ei.vocabulary import Role
 from pixie.errors import NotFound
 from pixie.memory.recall.corpus import Corpus
 from pixie.memory.recall.document import Document, Match
+from pixie.memory.recall.live import with_context, worth_saying
 from pixie.memory.recall.query import Query
 from pixie.memory.recall.ranking import Ranker, Ranking
 from pixie.memory.recall.rows import Flags, Indices
@@ -24,8 +23,7 @@ class RecallIndex:
 
     def __init__(self, names: Names, thresholds: Thresholds = BUILT_IN) -> None:
         self.names = names
-        self._thresholds = thresholds
-        self._corpus = Corpus()
+        self._corpus = Corpus(thresholds)
 
     def __len__(self) -> int:
         return len(self._corpus.transcript.rows)
@@ -51,7 +49,7 @@ class RecallIndex:
 
     def search(self, question: Reading, *, k: int, now: datetime) -> list[Match]:
         """Return the best `k` messages, however weak. `now` is in the user's time zone."""
-        query = Query.of(question, self.names, self._corpus.language, now)
+        query = Query.of(question, self.names, self._corpus, now)
         ranking = self._rank(query, k, self._marked(()))
         return self._select(query, ranking, np.arange(len(ranking.rows)), k)
 
@@ -65,13 +63,13 @@ class RecallIndex:
         skip: Collection[int] = (),
     ) -> list[Match]:
         """Return up to `k` messages that bear on what the user has just said, often none."""
-        query = Query.of(message, self.names, self._corpus.language, now)
-        if not query.terms:
+        query = Query.of(message, self.names, self._corpus, now)
+        live = with_context(query, message, self._corpus, conversation, now)
+        if not live:
             return []
-        query = replace(query, speaker=query.speaker or Role.USER)
-        ranking = self._rank(query, k, self._marked(skip))
-        strong = np.maximum(ranking.meaning, ranking.answer) + ranking.words / 4 > 0.4
-        return self._select(query, ranking, np.flatnonzero(strong), k)
+        ranking = self._rank(live, k, self._marked(skip))
+        places = worth_saying(ranking, live, self._corpus)
+        return self._select(live, ranking, places, k)
 
     def _marked(self, keys: Iterable[int]) -> Flags:
         rows = self._corpus.transcript.rows
@@ -80,10 +78,10 @@ class RecallIndex:
         return marked
 
     def _rank(self, query: Query, k: int, hidden: Flags) -> Ranking:
-        return Ranker(self._corpus, query, self._thresholds).rank(k, hidden)
+        return Ranker(self._corpus, query, hidden).rank(k)
 
     def _select(self, query: Query, ranking: Ranking, places: Indices, k: int) -> list[Match]:
         if k < 1 or not len(places):
             return []
         spare = places[: 3 * k + 10]  # enough to make up for duplicates
-        return Selection(self._corpus, query, ranking, spare, self._thresholds).matches(k)
+        return Selection(self._corpus, query, ranking, spare).matches(k)

@@ -6,23 +6,26 @@ from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from pixie.memory.recall.rows import Indices, Scores
+from pixie.memory.recall.rows import Flags, Indices, Scores
+from pixie.memory.recall.synonyms import synonyms
+from pixie.memory.recall.wording import Wording
 from pixie.text.languages import Language
 from pixie.text.words import stem
 
 MAX_TERMS = 16  # of a long query, the rarest words are looked up
-_EXACT, _SIMILAR = 10, 6  # how fully a word counts, in tenths
+_EXACT, _SYNONYM, _SIMILAR = 10, 8, 6  # how fully a word counts, in tenths
 _SHORTEST_PART = 4
 _MAX_SIMILAR = 8
 _TYPO_USES = 2  # a spelling that is used more often is meant
 _UNSEEN = 50  # messages assumed beyond the known ones, since a few say little about rarity
+_SELDOM = 20  # a language with less than one message in so many is not the pair's
 _STEM_BYTES = 190  # a string, an array and their places in a dict and a list
 
 
@@ -39,10 +42,20 @@ class Occurrences:
 
     weights: Scores  # one for each word
     presence: NDArray[np.uint8]  # words by rows
+    names: Flags  # which of the words have been written as names
 
     def everywhere(self) -> Scores:
         total: Scores = np.einsum("t,tr->r", self.weights, self.presence)
         return total
+
+    def of_names(self, rows: Indices) -> Scores:
+        total: Scores = (self.weights * self.names) @ self.presence.take(rows, axis=1)
+        return total
+
+    @property
+    def most(self) -> float:
+        """Return the score of a message that has all the words."""
+        return float(self.weights.sum()) * _EXACT
 
     def within(self, windows: Indices, shares: Scores) -> Scores:
         """Count each word once for each column of rows, where its share is greatest."""
@@ -55,24 +68,30 @@ class Lexicon:
         self._rows: dict[str, array[int]] = {}
         self._by_initial: dict[str, list[str]] = {}  # each in alphabetical order
         self._languages = Counter[Language]()
+        self._names: set[str] = set()
         self._uses = 0
 
     @property
     def nbytes(self) -> int:
         return len(self._rows) * _STEM_BYTES + self._uses * 4
 
-    def add(self, row: int, stems: Iterable[str], language: Language, since: int) -> int:
+    def add(self, row: int, wording: Wording, since: int) -> int:
         """Note a message's stems, and return how many no row from `since` on has used."""
-        self._languages[language] += 1
+        self._languages[wording.language] += 1
+        self._names.update(stem(name.lower(), wording.language) for name in wording.particulars)
         fresh = 0
-        for key in stems:
+        for key in wording.subjects:
             rows = self._rows.get(key)
             if rows is None:
                 rows = self._rows[key] = array("i")
                 insort(self._by_initial.setdefault(key[:1], []), key)
-            fresh += not rows or rows[-1] < since
-            rows.append(row)
-            self._uses += 1
+            last = rows[-1] if rows else 0
+            fresh += last < since
+            if last < row:
+                rows.append(row)
+            elif rows[place := bisect_left(rows, row)] != row:
+                rows.insert(place, row)
+        self._uses += len(wording.subjects)
         return fresh
 
     def remove(self, row: int) -> None:
@@ -81,25 +100,33 @@ class Lexicon:
                 rows.remove(row)
                 self._uses -= 1
 
-    def rows_with(self, word: str) -> Indices:
-        keys = {stem(word, language) for language in self._languages}
-        return np.array([row for key in keys for row in self._rows.get(key, ())[-64:]], np.intp)
-
     def find(self, terms: Sequence[Term], size: int) -> Occurrences:
         """Look up the words of a query among `size` rows."""
-        keys = {self._key(term): term.weight for term in reversed(terms)}
+        keys = {self._key(term): term for term in reversed(terms)}
         rarest = sorted(keys, key=lambda key: self._count(key) or size)[:MAX_TERMS]
         presence = np.zeros((len(rarest), size), np.uint8)
         weights = np.zeros(len(rarest), np.float32)
+        names = np.zeros(len(rarest), np.bool_)
         for place, key in enumerate(rarest):
-            similar = self._similar(key)
-            for other in similar:
-                presence[place].put(self._rows[other], _SIMILAR)
-            if key in self._rows:
-                presence[place].put(self._rows[key], _EXACT)
-            uses = max(self._count(key), sum(map(self._count, similar)) * _SIMILAR / _EXACT, 1)
-            weights[place] = keys[key] * max(1 - math.log(uses, size + _UNSEEN), 0) / _EXACT
-        return Occurrences(weights, presence)
+            forms = self._forms(key, keys[key])
+            for form, strength in forms.items():
+                presence[place].put(self._rows[form], strength)
+            uses = sum(self._count(form) * strength for form, strength in forms.items()) / _EXACT
+            rarity = max(1 - math.log(max(uses, 1), size + _UNSEEN), 0)
+            weights[place] = keys[key].weight * rarity / _EXACT
+            names[place] = not self._names.isdisjoint([key] if key in forms else forms)
+        return Occurrences(weights, presence, names)
+
+    def _forms(self, key: str, term: Term) -> dict[str, int]:
+        """Return the known stems that count for this one, the weakest first."""
+        forms = dict.fromkeys(self._similar(key), _SIMILAR)
+        for language, synonym in synonyms(term.word, term.language):
+            if self._languages[language] * _SELDOM > self._languages.total():
+                forms[synonym] = _SYNONYM
+        forms[key] = _EXACT
+        return {
+            form: forms[form] for form in sorted(forms, key=forms.__getitem__) if self._count(form)
+        }
 
     def _count(self, key: str) -> int:
         return len(self._rows.get(key, ()))
@@ -117,8 +144,7 @@ class Lexicon:
         start = bisect_left(known, key)
         longer = takewhile(lambda other: other.startswith(key), known[start : start + _MAX_SIMILAR])
         shorter = (key[:end] for end in range(_SHORTEST_PART, len(key)))
-        found = dict.fromkeys([*longer, *shorter, *islice(self._slips(key, known), _MAX_SIMILAR)])
-        return [other for other in found if other != key and other in self._rows]
+        return [*longer, *shorter, *self._slips(key, known)]
 
     def _slips(self, key: str, known: list[str]) -> Iterable[str]:
         for other, _, _ in process.extract(key, known, scorer=OSA.distance, score_cutoff=1):

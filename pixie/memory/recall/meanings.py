@@ -1,5 +1,6 @@
 """The sentence vectors of a pair, kept small and scanned fast."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,28 +8,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pixie.memory.recall.lens import Lens
 from pixie.memory.recall.rows import Indices, Rows, Scores, best
-from pixie.memory.recall.wording import is_question
+from pixie.memory.recall.wording import is_pleasantry, is_question
 from pixie.text.reading import Reading, Vectors
 
-SHORTLIST = 384  # sentences that the scan of sign bits hands on to be compared in full
+SHORTLIST = 256  # the fewest sentences that the scan of sign bits hands on to be compared in full
 _CHUNK = 256  # vectors that are unpacked at once; they stay in the processor's cache
 _SCAN_CHUNK = 1 << 15
 _ATTACHED = -1
+_STATEMENT, _QUESTION, _PLEASANTRY = range(3)
 _SENTENCE = np.dtype(
     [
         ("scale", np.float32),  # turns the stored bytes back into a unit vector
         ("share", np.float32),  # its part in the vector of the whole message
         ("place", np.int32),  # in the message
-        ("asks", np.bool_),
+        ("kind", np.int8),
     ],
     align=True,
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Cosines:
-    """How close some messages are to a query; each array has one value for each of them."""
+class Closeness:
+    """How close some messages are to a query, from 0 (unrelated) to 1 (identical)."""
 
     whole: Scores
     told: Scores  # the closest sentence that is no question
@@ -38,7 +41,8 @@ class Cosines:
 class Meanings:
     """Each sentence is kept as one byte a dimension, and once more as one bit for the scan."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, unrelated: float) -> None:
+        self._unrelated = unrelated
         self.width = width
         self._bytes = Rows(np.int8, width)
         self._sentences = Rows(_SENTENCE)
@@ -52,9 +56,8 @@ class Meanings:
         parts = (self._bytes, self._sentences, self._owners, *self._signs)
         return sum(part.nbytes for part in parts)
 
-    @property
-    def mean(self) -> Vectors:
-        return (self._sum / len(self._owners)).astype(np.float32)
+    def lens(self, probes: Vectors) -> Lens:
+        return Lens(probes, self._sum.astype(np.float32), len(self._owners), self._unrelated)
 
     def add(self, readings: Sequence[tuple[int, Reading]]) -> None:
         """Store the sentences of each row."""
@@ -64,7 +67,7 @@ class Meanings:
         vectors = np.concatenate([reading.vectors for _, reading in readings])
         added = self._store(np.repeat([row for row, _ in readings], counts), vectors)
         added["place"] = np.arange(len(texts)) - np.repeat(starts, counts)
-        added["asks"] = [is_question(text) for text in texts]
+        added["kind"] = [_kind(text) for text in texts]
         # A message's vector is its sentences' mean by length, so it need not be stored.
         lengths = np.array([len(text) for text in texts], np.float32)
         along = np.concatenate([reading.vectors @ reading.vector for _, reading in readings])
@@ -76,22 +79,28 @@ class Meanings:
     def remove(self, row: int) -> None:
         self._owners.values[self._owners.values == row] = 0
 
-    def nearest(self, probe: Vectors) -> tuple[Indices, Scores]:
-        """Return the rows and cosines of the sentences that are likely to be the closest."""
+    def nearest(self, probe: Vectors, lens: Lens, least: int) -> tuple[Indices, Scores]:
+        """Return the rows and closeness of the sentences that are likely to be the closest."""
         if self._centre is None:
             found: Indices = np.arange(len(self._owners))
         else:
-            found = best(self._agreement(probe - self._centre), SHORTLIST)
-        return self._owners.values[found], self._cosines(found, probe[None])[:, 0]
+            count = max(SHORTLIST, least, 5 * math.isqrt(len(self._owners)))
+            found = best(self._agreement(probe - self._centre), count)
+        closeness = lens.closeness(self._products(found, lens.axes)).max(axis=0)
+        return self._owners.values[found], closeness
 
-    def compare(self, probes: Vectors, rows: Indices, size: int, floor: float) -> Cosines:
-        """Compare distinct rows, of `size` in all, with a query and then its sentences."""
+    def compare(self, lens: Lens, rows: Indices, size: int) -> Closeness:
+        """Compare distinct rows, of `size` in all, with a query."""
         found, places = self._sentences_of(rows, size)
-        cosines, sentences = self._cosines(found, probes), self._sentences.values.take(found)
-        whole = np.bincount(places, cosines[:, 0] * sentences["share"], len(rows))
-        closest = np.full(2 * len(rows), floor, np.float32)
-        np.maximum.at(closest, places + sentences["asks"] * len(rows), cosines.max(axis=1))
-        return Cosines(whole, closest[: len(rows)], closest[len(rows) :])
+        products, sentences = self._products(found, lens.axes), self._sentences.values.take(found)
+        wholes = [np.bincount(places, axis * sentences["share"], len(rows)) for axis in products]
+        whole = lens.closeness(np.array(wholes))[0]
+        whole *= wholes[-1] != 0  # a row without sentences is close to nothing
+        closest = np.zeros(3 * len(rows), np.float32)
+        slots = places + sentences["kind"].astype(np.intp) * len(rows)
+        np.maximum.at(closest, slots, lens.closeness(products).max(axis=0))
+        by_kind = closest.reshape(3, -1)
+        return Closeness(whole, by_kind[_STATEMENT], by_kind[_QUESTION])
 
     def describe(
         self, probe: Vectors, rows: Indices, size: int
@@ -103,9 +112,11 @@ class Meanings:
         for start in range(0, len(found), _CHUNK):
             part = slice(start, start + _CHUNK)
             shares = sentences["share"][part] * sentences["scale"][part]
-            mix = (places[part] == np.arange(len(rows))[:, None]) * shares
-            wholes += mix @ self._unpacked(found[part])
-        order = np.argsort(self._cosines(found, probe[None])[:, 0] - sentences["asks"])
+            present = np.flatnonzero(np.bincount(places[part]))
+            wholes[present] += ((places[part] == present[:, None]) * shares) @ self._unpacked(
+                found[part]
+            )
+        order = np.argsort(self._products(found, probe[None])[0] - sentences["kind"])
         order = order[sentences["place"][order] != _ATTACHED]
         closest = dict(zip(places[order].tolist(), sentences["place"][order].tolist(), strict=True))
         return wholes, [closest.get(place) for place in range(len(rows))]
@@ -122,12 +133,14 @@ class Meanings:
     def _unpacked(self, found: Indices) -> Vectors:
         return self._bytes.values.take(found, axis=0).astype(np.float32)
 
-    def _cosines(self, found: Indices, probes: Vectors) -> Vectors:
-        products = np.empty((len(found), len(probes)), np.float32)
+    def _products(self, found: Indices, probes: Vectors) -> Vectors:
+        products = np.empty((len(probes), len(found)), np.float32)
         for start in range(0, len(found), _CHUNK):
             part = slice(start, start + _CHUNK)
-            np.matmul(self._unpacked(found[part]), probes.T, out=products[part])
-        products *= self._sentences.values["scale"][found, None]
+            vectors = self._unpacked(found[part])
+            for probe, row in zip(probes, products, strict=True):  # faster than one product
+                np.matmul(vectors, probe, out=row[part])
+        products *= self._sentences.values["scale"][found]
         return products
 
     def _agreement(self, probe: Vectors) -> NDArray[np.int16]:
@@ -165,6 +178,12 @@ class Meanings:
         bits = _packed(self._bytes.values[new] * scales[new] > self._centre)
         for signs, column in zip(self._signs, bits.T, strict=True):
             signs.extend(column)
+
+
+def _kind(sentence: str) -> int:
+    if is_pleasantry(sentence):
+        return _PLEASANTRY
+    return _QUESTION if is_question(sentence) else _STATEMENT
 
 
 def _packed(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:

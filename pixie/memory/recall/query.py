@@ -1,26 +1,38 @@
 """What a question or a message in live talk is after."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Self
 
 import numpy as np
+from dateutil.relativedelta import relativedelta
 
 from pixie.ei.vocabulary import Role
+from pixie.memory.recall.corpus import Corpus
 from pixie.memory.recall.lexicon import Term
-from pixie.memory.recall.wording import FIRST_PERSON, SECOND_PERSON, Wording, is_question
+from pixie.memory.recall.wording import (
+    FIRST_PERSON,
+    SECOND_PERSON,
+    Wording,
+    is_pleasantry,
+    is_question,
+    is_small_talk,
+)
 from pixie.memory.statement import Names
 from pixie.text.dates import DateMention, find_dates
-from pixie.text.languages import Language
+from pixie.text.periods import MONTHS
 from pixie.text.reading import Reading, Vectors, unit
 from pixie.text.tense import Tense, tense_of
 from pixie.text.words import STOP_WORDS, words
 
 _EDGE = 1000  # characters; what a long paste is about stands at its start or its end
 _MAX_SENTENCES = 3
+_YEAR = timedelta(days=365.25).total_seconds()
+_MONTHS = frozenset(name.lower() for names in MONTHS.values() for name in names)
 _WHEN = re.compile(
     r"\b(?:when|wann|how long|wie lange|(?:what|which) (?:day|date|month|year)"
     r"|welche[mns] (?:tag|datum|monat|jahr))\b",
@@ -44,9 +56,11 @@ _QUOTES_THE_CHARACTER = re.compile(
     r"|\b(?:hast du|du hast|du mir)\b.{0,60}\b(?:gesagt|erzählt|empfohlen|vorgeschlagen|geraten)",
     re.IGNORECASE,
 )
+# Questions use these of the telling itself, and the answers do not contain them.
 _ABOUT_TALK = frozenset(
     """say said tell told talk talked talking mention mentioned discuss discussed kind type
-    gesagt erzählt erwähnt gesprochen geredet""".split()
+    happen happened earlier previously früher vorher damals
+    gesagt erzählt erwähnt gesprochen geredet passiert los""".split()
 )
 
 
@@ -65,17 +79,19 @@ class Query:
     terms: tuple[Term, ...]
     speaker: Role | None  # who is likely to have said what is sought
     dates: tuple[DateMention, ...]
+    addresses_both: bool
+    is_small_talk: bool
     asks: bool
     asks_when: bool
     era: Era
 
     @classmethod
-    def of(cls, reading: Reading, names: Names, usual: Language, now: datetime) -> Self:
+    def of(cls, reading: Reading, names: Names, corpus: Corpus, now: datetime) -> Self:
         """Read a text as the user's words: "I" is the user and "you" the character."""
         text = _shortened(reading.text)
         asks = bool(_FRAME.search(text)) or any(map(is_question, reading.sentences[-3:]))
         dates = find_dates(text, now)
-        wording = Wording.of(text, usual)
+        wording = Wording.of(text, corpus.language)
         subject = _FRAME.sub(" ", text)
         named = _named(subject, names)
         skipped = {*named, *_ABOUT_TALK, *(word for date in dates for word in words(date.words))}
@@ -85,17 +101,34 @@ class Query:
             probes=_probes(reading),
             terms=tuple(Term(w, wording.language) for w in wording.subjects.values() if w in kept),
             speaker=_speaker(subject, list(named.values())),
-            dates=tuple(dates),
+            dates=tuple(_moved_back(date, now, corpus.transcript.latest) for date in dates[:3]),
+            addresses_both=not (FIRST_PERSON.isdisjoint(kept) or SECOND_PERSON.isdisjoint(kept)),
+            is_small_talk=is_small_talk(set(wording.words) - set(named)) and not (asks and dates),
             asks=asks,
             asks_when=asks and bool(_WHEN.search(text)),
             era=_era(text) if asks else Era.NOW,
         )
 
-    def following(self, earlier: Sequence[Wording], vectors: Vectors) -> Self:
+    @property
+    def has_subject(self) -> bool:
+        return not is_small_talk(term.word for term in self.terms)
+
+    def following(self, earlier: Sequence[Wording], vector: Vectors) -> Self:
         """Return this query with the subject of the messages before it mixed in."""
         terms = [Term(w, text.language, 0.5) for text in earlier for w in text.subjects.values()]
-        blend = unit(self.probes[0] + vectors.mean(axis=0) * 0.75)
-        return replace(self, probes=np.vstack([blend, self.probes]), terms=(*self.terms, *terms))
+        blend = unit(self.probes[0] + vector)
+        return replace(self, probes=blend[None], terms=(*self.terms, *terms))
+
+
+def _moved_back(date: DateMention, now: datetime, latest: float) -> DateMention:
+    """Let "in June" mean the last June of a history that ended years ago."""
+    years = math.ceil((date.start.timestamp() - latest) / _YEAR)
+    found = words(date.words)
+    is_open = not _MONTHS.isdisjoint(found) and not any(len(w) == 4 and w.isdigit() for w in found)
+    if not (is_open and years > 0 and now.timestamp() - latest > _YEAR and latest):
+        return date
+    back = relativedelta(years=years)
+    return replace(date, start=date.start - back, end=date.end - back)
 
 
 def _shortened(text: str) -> str:
@@ -106,24 +139,23 @@ def _probes(reading: Reading) -> Vectors:
     sentences = reading.sentences
     if len(sentences) == 1:
         return reading.vector[None]
-    full = [place for place, sentence in enumerate(sentences) if len(sentence) >= 20]
+    full = [place for place, sentence in enumerate(sentences) if not is_pleasantry(sentence)]
     return np.vstack([reading.vector, reading.vectors[full[-_MAX_SENTENCES:]]])
 
 
 def _named(text: str, names: Names) -> dict[str, Role]:
     """Return the words that name one of the two, in the order of the text."""
-    parts = {role: words(names.of(role)) for role in Role}
-    found: dict[str, Role] = {}
-    for word in words(text):
-        roles = [role for role in Role if any(_names(word, part, text) for part in parts[role])]
+    found, distinct = {}, dict.fromkeys(words(text))
+    parts = [(role, part) for role in Role for part in words(names.of(role))]
+    starts = tuple(part[:3] for _, part in parts)
+    for word in (word for word in distinct if word.startswith(starts)):
+        roles = {role for role, part in parts if _is_name(word, part, text)}
         if len(roles) == 1:
-            found[word] = roles[0]
+            found[word] = roles.pop()
     return found
 
 
-def _names(word: str, name: str, text: str) -> bool:
-    if word[0] != name[0]:
-        return False
+def _is_name(word: str, name: str, text: str) -> bool:
     is_common = any(word in stop_words for stop_words in STOP_WORDS.values())
     if word in (name, f"{name}s") and not is_common:
         return True

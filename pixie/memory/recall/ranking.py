@@ -6,30 +6,30 @@ import numpy as np
 
 from pixie.ei.vocabulary import Role
 from pixie.memory.recall.corpus import Corpus
-from pixie.memory.recall.meanings import Cosines
 from pixie.memory.recall.query import Era, Query
 from pixie.memory.recall.rows import Flags, Indices, Scores, best
-from pixie.memory.thresholds import Thresholds
 
-POOL = 256  # messages that the words, and the dates, each put forward
-SEEDS = 48  # messages that are scored in full, together with their neighbours
+# For each hit that is wanted:
+POOL = 32  # messages that the words and dates put forward
+SEEDS = 6  # messages that are scored in full, together with their neighbours
+_FEWEST_HITS = 5
 
-# Meaning runs from 0 (unrelated) to 1 (identical), and one rare word counts 1.
-WHOLE = 4.0
-SENTENCE = 3.0
-ANSWER = 3.0  # the question that the message answers
-THREAD = 1.5  # the message before that, where a subject is usually raised
+# Closeness of meaning runs from 0 to 1, and one rare word counts about 1.
+WHOLE = 3.0
+SENTENCE = 3.0  # the message's closest statement
+ANSWER = 3.0  # the question that it answers
+THREAD = 2.0  # the message before that, where a subject is usually raised
 WORDS = 3.0
-EPISODE = 0.25  # of the best match in the same sitting
-SPEAKER = 2.5
-DATE = 3.0
+EPISODE = 0.5  # of the best match in the same sitting
+SPEAKER = 3.0
+DATE = 4.0
 TELLS_WHEN = 1.5
-SUBSTANCE = 1.0
+ONLY_ASKS = -2.0
 SUPERSEDED = {Era.NOW: -5.0, Era.ANY: 0.0, Era.FORMER: 2.0}
 
 _BEFORE, _AFTER = 5, 3  # neighbours whose words count for a message
 _SHARE_BEFORE, _SHARE_AFTER = 0.8, 0.5
-_REACH = 30.0  # words with content, over which a neighbour's share falls to a third
+_REACH = 40.0  # words with content, over which a neighbour's share falls to a third
 _LONG = 40.0  # words with content; a longer message holds many words by chance
 
 
@@ -42,98 +42,111 @@ class Ranking:
     meaning: Scores  # of its closest statement
     answer: Scores  # of the question before it
     words: Scores  # in the message itself
+    names: Scores  # those of its words that are names
+    coverage: Scores  # the share of the query's words in and around it
     timeliness: Scores
 
 
 class Ranker:
     """Scores for one query. Only the first pass looks at every message."""
 
-    def __init__(self, corpus: Corpus, query: Query, thresholds: Thresholds) -> None:
+    def __init__(self, corpus: Corpus, query: Query, hidden: Flags) -> None:
         self._transcript, self._meanings = corpus.transcript, corpus.meanings
-        self._query, self._thresholds = query, thresholds
+        self._query, self._hidden = query, hidden
+        self._lens = corpus.meanings.lens(query.probes) if corpus.meanings else None
         self._size = len(corpus.transcript)
         self._words = corpus.lexicon.find(query.terms, self._size)
         self._own_words = self._words.everywhere()
         self._timeliness = np.zeros(self._size, np.float32)
-        for date in query.dates[:3]:
+        for date in query.dates:
             fit = corpus.transcript.timeliness(date.start.timestamp(), date.end.timestamp())
             np.maximum(self._timeliness, fit, out=self._timeliness)
 
-    def rank(self, count: int, hidden: Flags) -> Ranking:
+    def rank(self, count: int) -> Ranking:
         """Rank enough candidates to choose `count` from, leaving out the hidden rows."""
-        pool, match = self._first_pass(max(POOL, 2 * count), hidden)
-        seeds = self._seeds(pool, match + self._standing(pool), max(SEEDS, 2 * count))
-        rows = np.unique(self._transcript.around(seeds, 1, 2))
-        rows = rows[~hidden[rows]]
+        count = max(count, _FEWEST_HITS)
+        pool, match = self._first_pass(POOL * count)
+        rows = self._candidates(pool, match, SEEDS * count)
         window = self._transcript.around(rows, _BEFORE, _AFTER)
-        whole, told, asked = self._closeness(window[_BEFORE - 2 : _BEFORE + 1], hidden)
+        whole, told, asked = self._closeness(window[_BEFORE - 2 : _BEFORE + 1])
         by_user = self._transcript["by_user"]
         answer = asked[1] * (by_user[window[_BEFORE - 1]] != by_user[rows])
+        words = self._words.within(window, self._shares(window))
         scores = (
             WHOLE * whole[2]
             + SENTENCE * told[2]
-            + ANSWER * answer
+            + ANSWER * answer * self._is_first_hand(rows)
             + THREAD * whole[0]
-            + WORDS * self._words.within(window, self._shares(window) * ~hidden[window])
+            + WORDS * words
             + EPISODE * self._best_in_episode(rows, pool, match)
             + self._standing(rows)
         )
         order = np.lexsort((-rows, -scores))
-        own = self._own_words[rows] * self._brevity(rows)
-        signs = (rows, scores, told[2], answer, own, self._timeliness[rows])
-        return Ranking(*(sign[order] for sign in signs))
+        own = self._own_words[rows] * self._word_weight(rows)
+        names, coverage = self._words.of_names(rows), words / (self._words.most or 1)
+        signs = (scores, told[2], answer, own, names, coverage, self._timeliness[rows])
+        return Ranking(rows[order], *(sign[order] for sign in signs))
 
-    def _first_pass(self, count: int, hidden: Flags) -> tuple[Indices, Scores]:
-        """Return the rows that meaning, words or dates put forward, and how well they match."""
+    def _first_pass(self, count: int) -> tuple[Indices, Scores]:
+        """Return the rows that meaning, words or dates put forward, and how well all rows match."""
         meaning = np.zeros(self._size, np.float32)
         chosen = np.zeros(self._size, np.bool_)
-        if self._meanings:
-            rows, cosines = self._meanings.nearest(self._query.probes[0])
-            closeness = self._scaled(cosines)
-            meaning[:] = np.sort(closeness)[len(rows) // 2] if len(rows) < self._size else 0
+        if self._meanings and self._lens:
+            rows, closeness = self._meanings.nearest(self._query.probes[0], self._lens, count)
+            meaning[:] = closeness.mean() / 2  # a guess for the rows that were not compared
             np.maximum.at(meaning, rows, closeness)
             chosen[rows] = True
         by_words = WORDS * self._own_words + DATE * self._timeliness
         found = np.flatnonzero(by_words > 0.1)
         chosen[found[best(by_words[found], count)]] = True
-        pool = np.flatnonzero(chosen & ~hidden)
-        words = self._own_words[pool] * self._brevity(pool)
-        return pool, (WHOLE + SENTENCE) * meaning[pool] + WORDS * words
+        pool = np.flatnonzero(chosen & ~self._hidden)
+        match = (WHOLE + SENTENCE) * meaning * ~self._hidden
+        match[pool] += WORDS * self._own_words[pool] * self._word_weight(pool)
+        return pool, match
 
-    def _seeds(self, pool: Indices, scores: Scores, count: int) -> Indices:
-        """Choose the best of the pool, where a text said many times over takes one place."""
+    def _candidates(self, pool: Indices, match: Scores, count: int) -> Indices:
+        """Return the best of the pool with their neighbours."""
+        window = self._transcript.around(pool, 2, 2)
+        nearby = match[window[[0, 1, 3, 4]]].max(axis=0)
+        scores = match[pool] + nearby / 2 + self._standing(pool)
         order = np.lexsort((-pool, -scores))[: 4 * count]
+        # A text that was said many times over takes one place.
         _, firsts = np.unique(self._transcript["checksum"][pool[order]], return_index=True)
-        return pool[order[np.sort(firsts)[:count]]]
+        rows = np.unique(window[1:, order[np.sort(firsts)[:count]]])
+        return rows[~self._hidden[rows]]
 
     def _standing(self, rows: Indices) -> Scores:
-        """Score what does not depend on a message's subject: its speaker, time and substance."""
+        """Score what does not depend on a message's subject: its substance, time and speaker."""
         messages, query = self._transcript.take(rows), self._query
-        scores: Scores = SUBSTANCE * messages["substance"] + DATE * self._timeliness[rows]
-        scores += SUPERSEDED[query.era] * messages["superseded"]
+        scores: Scores = messages["substance"] + DATE * self._timeliness[rows]
+        scores[messages["superseded"]] += SUPERSEDED[query.era]
+        scores[messages["asks"] == 1] += ONLY_ASKS
         if query.speaker:
-            scores += SPEAKER * (messages["by_user"] == (query.speaker is Role.USER))
+            scores[self._is_first_hand(rows)] += SPEAKER
         if query.asks_when:
-            scores += TELLS_WHEN * messages["dated"]
+            scores[messages["dated"]] += TELLS_WHEN
         return scores
 
-    def _closeness(self, window: Indices, hidden: Flags) -> tuple[Scores, Scores, Scores]:
+    def _is_first_hand(self, rows: Indices) -> Flags:
+        """What one of the two says about the other is hearsay."""
+        if not self._query.speaker:
+            return np.ones(len(rows), np.bool_)
+        own: Flags = self._transcript["by_user"][rows] == (self._query.speaker is Role.USER)
+        return own
+
+    def _closeness(self, window: Indices) -> tuple[Scores, Scores, Scores]:
         """Return the closeness of whole messages, of their statements and of their questions."""
-        if not self._meanings:
+        if not (self._meanings and self._lens):
             return np.zeros(window.shape), np.zeros(window.shape), np.zeros(window.shape)
-        rows, places = np.unique(np.where(hidden[window], 0, window), return_inverse=True)
-        floor = self._thresholds.unrelated
-        cosines: Cosines = self._meanings.compare(self._query.probes, rows, self._size, floor)
-        whole, told, asked = self._scaled(np.stack([cosines.whole, cosines.told, cosines.asked]))
-        return whole[places], told[places], asked[places]
+        rows, places = np.unique(window * ~self._hidden[window], return_inverse=True)
+        found = self._meanings.compare(self._lens, rows, self._size)
+        return found.whole[places], found.told[places], found.asked[places]
 
-    def _scaled(self, cosines: Scores) -> Scores:
-        floor = self._thresholds.unrelated
-        return np.maximum(cosines - floor, 0) / (1 - floor)
-
-    def _brevity(self, rows: Indices) -> Scores:
-        brevity: Scores = (_LONG / np.maximum(self._transcript["length"][rows], _LONG)) ** 0.25
-        return brevity
+    def _word_weight(self, rows: Indices) -> Scores:
+        """Words count less in a long message, and double in one that has no vector yet."""
+        brevity = np.sqrt(np.sqrt(_LONG / np.maximum(self._transcript["length"][rows], _LONG)))
+        weight: Scores = np.where(self._transcript["embedded"][rows], brevity, 2 * brevity)
+        return weight
 
     def _shares(self, window: Indices) -> Scores:
         """Weigh neighbours by the words in between, so that short messages reach further."""
@@ -143,10 +156,12 @@ class Ranker:
         shares[_BEFORE + 2 :] = np.cumprod(fading[_BEFORE + 1 : -1], axis=0)
         shares[:_BEFORE] *= _SHARE_BEFORE
         shares[_BEFORE + 1 :] *= _SHARE_AFTER
-        return shares * self._brevity(window)
+        weighed: Scores = shares * self._word_weight(window) * ~self._hidden[window]
+        return weighed
 
     def _best_in_episode(self, rows: Indices, pool: Indices, match: Scores) -> Scores:
         episodes = self._transcript["episode"]
-        highest = np.full(self._size, match.min() if len(match) else 0, match.dtype)
-        np.maximum.at(highest, episodes[pool], match)
-        return highest[episodes[rows]]
+        highest = np.zeros(self._size, match.dtype)
+        np.maximum.at(highest, episodes[pool], match[pool])
+        found: Scores = np.maximum(highest[episodes[rows]], match[rows])
+        return found

@@ -15,7 +15,7 @@ from pixie.text.dates import DateMention
 DAY = timedelta(days=1).total_seconds()
 PAUSE = timedelta(hours=6).total_seconds()  # after this, talk starts afresh
 LONGEST_EPISODE = 60  # messages; an endless thread still changes its subject
-_TAIL, _TAIL_LENGTH = 3, 300  # the last messages of a thread, kept to understand the next
+_TAIL, TAIL_LENGTH = 3, 300  # the last messages of a thread, kept to understand the next
 _KEY_BYTES, _THREAD_BYTES = 100, 1200
 _MESSAGE = np.dtype(
     [
@@ -30,6 +30,7 @@ _MESSAGE = np.dtype(
         ("checksum", np.uint32),
         ("variant", np.uint32),
         ("by_user", np.bool_),
+        ("small_talk", np.bool_),
         ("dated", np.bool_),
         ("embedded", np.bool_),
         ("superseded", np.bool_),
@@ -58,6 +59,7 @@ class Transcript:
 
     def __init__(self) -> None:
         self.rows: dict[int, int] = {}
+        self.latest = 0.0  # when the last message was said
         self._messages = Rows(_MESSAGE)
         self._messages.grow(1)
         self._events = Rows(_EVENT)
@@ -82,10 +84,12 @@ class Transcript:
         row = self.rows.setdefault(document.key, len(self))
         if is_new := row == len(self):
             self._messages.grow(1)
+        said_at = document.said_at.timestamp()
+        self.latest = max(self.latest, said_at)
         self.note(
             row,
             key=document.key,
-            said_at=document.said_at.timestamp(),
+            said_at=said_at,
             by_user=document.role is Role.USER,
         )
         if is_new:
@@ -133,7 +137,7 @@ class Transcript:
         return np.maximum(fit, spoken_of) + np.minimum(fit, spoken_of) / 4
 
     def _link(self, row: int, document: Document) -> None:
-        said = Said(row, document.said_at.timestamp(), document.text[-_TAIL_LENGTH:])
+        said = Said(row, document.said_at.timestamp(), document.text[-TAIL_LENGTH:])
         thread = self._threads.setdefault(document.conversation, _Thread(row))
         before = thread.tail[-1].row if thread.tail else 0
         if before and self["key"][before] > document.key:

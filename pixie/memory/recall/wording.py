@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -31,6 +32,21 @@ _IGNORED = {
     language: STOP_WORDS[language] | frozenset(filler.split())
     for language, filler in _NO_SUBJECT.items()
 }
+# These can be a subject ("a good night's sleep"), but a text made of nothing else has none.
+_PLEASANTRIES = frozenset(
+    """good great nice fine awesome amazing lovely perfect sweet true right fair enough exactly
+    agree agreed totally definitely absolutely indeed maybe wow sounds sound makes sense see got
+    morning afternoon evening night day today tonight tomorrow later soon talk chat take care
+    welcome worries problem glad hear know think guess mean appreciate one lot going new back
+    sleep well congrats congratulations goodbye ciao merci cheers
+    yo sup brb gn gm ttyl np nvm bro dude man
+    gut gute guten gutes schön schönen schöne toll prima perfekt stimmt klingt richtig lieb nett
+    vielen dankeschön gern gerne verstehe verstanden vielleicht sehen morgen abend nacht tag heute
+    später bald schlaf mach mache machs geht gehts passt sinn ergibt glückwunsch
+    freut ordnung""".split()
+).union(*_IGNORED.values())
+_LONGEST_PLEASANTRY = 30
+_DRAWN_OUT = re.compile(r"(.)\1{2,}")
 # People leave out question marks, so the way a sentence opens counts too.
 _OPENS_A_QUESTION = re.compile(
     r"(?:(?:and|so|but|hey|und|aber),? )?(?:"
@@ -50,12 +66,23 @@ def is_question(sentence: str) -> bool:
     return not sentence.endswith((".", "!")) and bool(_OPENS_A_QUESTION.match(sentence))
 
 
+def is_small_talk(found: Iterable[str]) -> bool:
+    """Return whether words only greet, thank or agree."""
+    return all(
+        word in _PLEASANTRIES or _DRAWN_OUT.sub(r"\1", word) in _PLEASANTRIES for word in found
+    )
+
+
+def is_pleasantry(sentence: str) -> bool:
+    return len(sentence) <= _LONGEST_PLEASANTRY and is_small_talk(words(sentence))
+
+
 @dataclass(frozen=True, slots=True)
 class Wording:
-    text: str
     language: Language
     words: list[str]
     subjects: dict[str, str]  # a word for each distinct stem that says what the text is about
+    particulars: list[str]  # names and numbers; in German, every noun passes for a name
 
     @classmethod
     def of(cls, text: str, usual: Language) -> Self:
@@ -64,21 +91,17 @@ class Wording:
         language = usual if not lead else Language.GERMAN if lead > 0 else Language.ENGLISH
         found, ignored = words(text), _IGNORED[language]
         subjects = {stem(word, language): word for word in found if word not in ignored}
-        return cls(text, language, found, subjects)
+        return cls(language, found, subjects, _NAME_OR_NUMBER.findall(text))
 
     @property
     def is_personal(self) -> bool:
         return not _OWN_LIFE.isdisjoint(self.words)
 
     @property
-    def particulars(self) -> list[str]:
-        """Return the names and numbers. In German, every noun passes for a name."""
-        return _NAME_OR_NUMBER.findall(self.text)
-
-    def variant(self, particulars: list[str]) -> int:
+    def variant(self) -> int:
         """Return a number that tells look-alikes apart by their names, numbers and negation."""
         negated = not _NEGATIONS.isdisjoint(self.words)
-        return checksum(f"{negated} {sorted(set(particulars))}")
+        return checksum(f"{negated} {sorted(set(self.particulars))}")
 
 
 def checksum(text: str) -> int:
