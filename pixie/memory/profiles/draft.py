@@ -25,6 +25,7 @@ _DANGLING = re.compile(
     re.IGNORECASE,
 )
 _STARTS_WITH_SELF = re.compile(r"(?:\w+,? )?(?:i|im|my|we|ich|wir|meine?|unsere?)\b", re.IGNORECASE)
+_STARTS_WITH_OWN = re.compile(r"(?:my|mein\w*) ", re.IGNORECASE)  # "my dogs" tells nothing
 _SHOWING = re.compile(r"\b(?:pics?|pictures?|photos?|check out|foto|bild)\b", re.IGNORECASE)
 _M = TypeVar("_M", bound=Memory)
 
@@ -111,6 +112,7 @@ def clarity(memory: Memory) -> float:
     return -(
         (0 if dangling is None else 1.0 if dangling.start() < 25 else 0.3)
         + 0.5 * (not memory.topics)
+        + 0.8 * (text.count(" ") < 2 and _STARTS_WITH_OWN.match(text) is not None)
         + 0.4 * (_STARTS_WITH_SELF.match(text) is None)
         + 0.6 * (_SHOWING.search(text) is not None)
         + max(len(text) - 110, 0) / 80
@@ -135,10 +137,14 @@ def leading_topics(
             weights[first] += weights[compound]
     chosen: list[str] = []
     for topic in sorted(weights, key=lambda topic: -weights[topic]):
-        overlaps = any(topic[:5] in other or other[:5] in topic for other in chosen)
+        overlaps = any(_root(topic) in other or _root(other) in topic for other in chosen)
         if weights[topic] >= at_least and not overlaps and len(chosen) < limit:
             chosen.append(topic)
     return chosen
+
+
+def _root(topic: str) -> str:
+    return topic.removesuffix("e")[:5]
 
 
 def varied(ranked: Iterable[_M], limit: int, beside: Sequence[Memory] = ()) -> list[_M]:
