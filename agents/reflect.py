@@ -39,12 +39,14 @@ def reflect(run: Run) -> None:
         counted = replies.count(db, run.pair.id)
         known = RESOLUTIONS.load(db, run.pair.id)
         present = outlook.load(db, run.pair)
+        warnings = _warnings(db, run, said)
     result = reflection.reflect(
         [_for_rules(message) for message in said],
         reply_count=counted.total,
         now=run.now,
         resolutions=known,
         topics=present.topics,
+        warnings=warnings,
         core=_core(present.seeds, said),
         switched_off=present.setup.switched_off,
     )
@@ -73,6 +75,20 @@ def _for_rules(message: Message) -> rules.Message:
         message.stance.cluster if message.stance and planned else None,
         message.impulse,
     )
+
+
+def _warnings(db: Db, run: Run, said: Sequence[Message]) -> list[rules.HostWarning]:
+    if not said:
+        return []
+    answers = {m.turn_id or m.external_id: str(m.id) for m in said if m.role is Role.ASSISTANT}
+    period = min(message.felt_at for message in said), run.now
+    return [
+        rules.HostWarning(row.node, row.content["note"], row.at, answers.get(row.turn_id))
+        for row in log.read(db, run.pair.id, period, MESSAGES, warnings=True)
+        # One about a turn without a reply could not be traced, and so not erased.
+        if row.content.get("warning")
+        and (row.turn_id in answers or row.turn_id.startswith("host-"))
+    ]
 
 
 def _core(seeds: Sequence[str], said: Sequence[Message]) -> Collection[gravitation.Trait]:

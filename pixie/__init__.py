@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from pixie.errors import InvalidInput, NotFound, PixieError, Unavailable
 
 if TYPE_CHECKING:
-    from pixie.turn.chat import Chat, Hit, Pixie, Reply, Turn
+    from pixie.turn.chat import PIPELINE_SEARCH_TOOL, Chat, Hit, Pixie, Reply, Turn
 
 __all__ = [
+    "PIPELINE_SEARCH_TOOL",
     "Chat",
     "Hit",
     "InvalidInput",

@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     model: str | None = None
     ollama_url: str | None = None
     upstream_url: str | None = None
+    upstream_key: str | None = Field(default=None, repr=False)
 
     @field_validator("home", "cache")
     @classmethod

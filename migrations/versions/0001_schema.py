@@ -120,6 +120,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("pipeline_log_by_time", "pipeline_log", ["pair_id", "at"])
+    op.create_index("pipeline_log_by_turn", "pipeline_log", ["pair_id", "turn_id"])
     op.create_table(
         "seeds",
         sa.Column("id", sa.BigInteger(), sa.Identity(), nullable=False),

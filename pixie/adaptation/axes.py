@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pixie.ei.wheel import clamp
 from pixie.errors import InvalidInput
 from pixie.memory.association import FAN_OUT
-from pixie.regulation.names import Words
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 
 MIDDLE = 0.5
 NOTICEABLE = 0.15  # how far from the middle an axis has to be to earn a line in the prompt

@@ -13,9 +13,9 @@ from pixie.adaptation.drift import SUBSTANCE
 from pixie.adaptation.gist import Gist
 from pixie.ei.vocabulary import Role
 from pixie.memory.statement import Kind, Statement, Utterance
-from pixie.regulation.names import Words
 from pixie.regulation.surface import quotable
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 from pixie.text.reading import Vectors, unit
 
 MESSAGES = 200

@@ -7,11 +7,11 @@ from datetime import datetime
 from pixie.regulation.clusters import hurting
 from pixie.regulation.comparison import Difference
 from pixie.regulation.feedback import Case
-from pixie.regulation.names import Words
 from pixie.regulation.replies import Reply, ids
 from pixie.regulation.resolution import Dimension, Resolution, Step
 from pixie.regulation.topics import Kind, Topic, new_topic
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 from pixie.text.words import content_words
 
 LOW_MOOD_REPLIES = 20

@@ -7,8 +7,8 @@ from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Dynamic, Intent, Signal, SpeechAct, Strategy
 from pixie.ei.wheel import sector
 from pixie.regulation import names
-from pixie.regulation.names import Words
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 
 _OCCASIONS = {
     "attack": Words("an attack", "einen Angriff"),

@@ -6,11 +6,11 @@ from datetime import timedelta
 from statistics import median
 
 from pixie.regulation import names
-from pixie.regulation.names import Words
 from pixie.regulation.replies import Reply, ids
 from pixie.regulation.resolution import Dimension
 from pixie.regulation.surface import ends_in_question
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 
 TODAY = timedelta(hours=16)  # back from the last reply; it needs no time zone
 EARLIER = 100

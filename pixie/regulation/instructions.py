@@ -5,7 +5,7 @@ to do. This is the one place to tune against a real model.
 """
 
 from pixie.ei.vocabulary import Strategy
-from pixie.regulation.names import Words
+from pixie.text.phrases import Words
 
 STRATEGY = {
     Strategy.CONTRIBUTION: Words(

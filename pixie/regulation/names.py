@@ -1,32 +1,14 @@
 """What strategies, emotions and clusters are called in a sentence, in both languages."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pixie.ei.vocabulary import Cluster, Strategy
 from pixie.text.languages import Language
-
-
-class Words(NamedTuple):
-    en: str
-    de: str
-
-    def say(self, language: Language, **parts: "Words | object") -> str:
-        """Fill in the template. A part that is itself `Words` is taken in the same language."""
-        filled = {
-            name: part.say(language) if isinstance(part, Words) else part
-            for name, part in parts.items()
-        }
-        template = self.de if language == Language.GERMAN else self.en
-        return template.format(**filled)
+from pixie.text.phrases import Words, joined
 
 
 def listing(items: Sequence[Words]) -> Words:
-    def join(names: list[str], conjunction: str) -> str:
-        return conjunction.join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-    english, german = [item.en for item in items], [item.de for item in items]
-    return Words(join(english, " and "), join(german, " und "))
+    return Words(*(joined([item.say(each) for item in items], each) for each in Language))
 
 
 # Each follows "with" or "mit".

@@ -16,9 +16,9 @@ from pixie.regulation import gravitation, instructions
 from pixie.regulation.behaviours import asks_for_something
 from pixie.regulation.clusters import CORE, REPERTOIRE, Situation, hurting
 from pixie.regulation.monotony import ALARMS, is_comfort
-from pixie.regulation.names import Words
 from pixie.regulation.resolution import Dimension, Force, Resolution, acting
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 
 STRATEGY_CAP = 0.3
 EMOTION_CAP = 0.15
@@ -35,7 +35,6 @@ class Plan:
     weights: dict[Strategy, float]  # with the resolutions' effects, before exploration
     shaped_by: tuple[str, ...]  # the ids of the acting resolutions
     emotion_shift: dict[str, float]  # to add to emotions' weights, for this turn only
-    resolution_lines: tuple[str, ...]  # for the prompt's resolutions block
     lines: tuple[str, ...]  # this turn's instructions
     question_allowed: bool = True
 
@@ -76,8 +75,6 @@ def plan(
         weights=weights,
         shaped_by=tuple(each.id for each, _ in acts),
         emotion_shift=_emotion_shift(acts),
-        # One decimal, so that fading does not change a cached prompt prefix every few minutes.
-        resolution_lines=tuple(f"{each.text} ({max(0.1, left):.1f})" for each, left in acts),
         lines=tuple(dict.fromkeys(lines)),
         question_allowed=question_allowed,
     )

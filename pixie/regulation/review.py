@@ -8,10 +8,10 @@ from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Signal
 from pixie.regulation import instructions, surface
 from pixie.regulation.directives import Directive
-from pixie.regulation.names import Words
 from pixie.regulation.planning import Plan
 from pixie.regulation.resolution import Dimension, Resolution
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 from pixie.text.words import words
 
 _EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf]")

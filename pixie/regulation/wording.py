@@ -5,9 +5,9 @@ is for people, and has the quotation and the counts.
 """
 
 from pixie.regulation import names
-from pixie.regulation.names import Words
 from pixie.regulation.resolution import Dimension, Finding, Force
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 
 _Pair = tuple[Words, Words]
 

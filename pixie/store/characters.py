@@ -16,7 +16,11 @@ class Setup:
 _SETUP = TypeAdapter(Setup)
 
 
-def load(db: Db, character: str) -> Setup:
+def load(db: Db, character: str, *, for_update: bool = False) -> Setup:
+    if for_update:
+        sql(
+            db, "SELECT pg_advisory_xact_lock(hashtextextended(:character, 0))", character=character
+        )
     query = "SELECT setup FROM characters WHERE character_id = :character"
     return _SETUP.validate_python(sql(db, query, character=character).scalar() or {})
 

@@ -62,22 +62,29 @@ def write(db: Db, pair_id: int, rows: Sequence[Row]) -> None:
 def read(
     db: Db,
     pair_id: int,
-    since: datetime,
+    period: tuple[datetime, datetime],
     limit: int,
     *,
     nodes: Sequence[str] | None = None,
-    turn_id: str | None = None,
+    warnings: bool = False,
 ) -> list[Row]:
     """Return the newest rows that match, oldest first."""
     query = f"""
-        SELECT {_FIELDS} FROM pipeline_log WHERE pair_id = :pair AND at >= :since
+        SELECT {_FIELDS} FROM pipeline_log WHERE pair_id = :pair AND at BETWEEN :since AND :until
             AND (CAST(:nodes AS text[]) IS NULL OR node = ANY(:nodes))
-            AND (CAST(:turn AS text) IS NULL OR turn_id = :turn)
+            AND (NOT :warnings OR kind = '{Kind.ERROR}' OR content @> '{{"warning": true}}')
         ORDER BY at DESC, id DESC LIMIT :limit
     """
-    steps = None if nodes is None else list(map(str, nodes))
-    rows = sql(db, query, pair=pair_id, since=since, limit=limit, nodes=steps, turn=turn_id)
+    which = {"nodes": None if nodes is None else list(map(str, nodes)), "warnings": warnings}
+    rows = sql(db, query, pair=pair_id, since=period[0], until=period[1], limit=limit, **which)
     return [Row(*row) for row in rows][::-1]
+
+
+def of_turn(db: Db, pair_id: int, turn_id: str) -> list[Row]:
+    query = (
+        f"SELECT {_FIELDS} FROM pipeline_log WHERE pair_id = :pair AND turn_id = :turn ORDER BY id"
+    )
+    return [Row(*row) for row in sql(db, query, pair=pair_id, turn=turn_id)]
 
 
 def steps(db: Db, pair_id: int) -> list[str]:

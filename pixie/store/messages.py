@@ -1,6 +1,6 @@
 """Messages, verbatim, with what was perceived in them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -38,9 +38,7 @@ class Stance:
     @property
     def plan(self) -> Plan:
         """The plan without its wording, which may quote messages and so is never stored."""
-        return Plan(
-            self.cluster, self.strategy, {}, self.shaped_by, {}, (), (), self.question_allowed
-        )
+        return Plan(self.cluster, self.strategy, {}, self.shaped_by, {}, (), self.question_allowed)
 
 
 LABELS = TypeAdapter(Labels)
@@ -155,6 +153,12 @@ def external_ids(db: Db, pair_id: int, ids: Sequence[int]) -> dict[int, str]:
     return {row.id: row.external_id for row in sql(db, query, pair=pair_id, ids=list(ids))}
 
 
+def named(db: Db, pair_id: int, ids: Iterable[str]) -> dict[str, str]:
+    """`external_ids`, for the rules that hold ids as strings."""
+    found = external_ids(db, pair_id, list(map(int, ids)))
+    return {str(key): external_id for key, external_id in found.items()}
+
+
 def _values(message: Message) -> dict[str, object]:
     values = {name: getattr(message, name) for name in _FIELDS.split(", ")}
     return values | {"role": message.role.value}
@@ -166,7 +170,8 @@ _ADD = f"""
     message AS (
         INSERT INTO messages (pair_id, revision, {_FIELDS}, labels, stance)
         SELECT id, revision, :external_id, :conversation, :role, :text, :said_at, :felt_at, :dated,
-            :impulse, :turn_id, CAST(:given AS jsonb), CAST(:labels AS jsonb), CAST(:stance AS jsonb)
+            :impulse, :turn_id, CAST(:given AS jsonb), CAST(:labels AS jsonb),
+            CAST(:stance AS jsonb)
         FROM pair ON CONFLICT DO NOTHING RETURNING id, pair_id, revision),
     reading AS (INSERT INTO readings SELECT id, :embedder, :packed FROM message),
     due AS (
@@ -180,7 +185,7 @@ _ADD = f"""
 def add(
     db: Db, pair_id: int, message: Message, embedder: str, rows: Sequence[log.Row], now: datetime
 ) -> tuple[Message, int] | None:
-    """Store a live message with all that belongs to it, in a single round trip.
+    """Store a live message with all that belongs to it, in one round trip.
 
     Return it with its id and revision, or None if its id is taken or the pair has been erased.
     """

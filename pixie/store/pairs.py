@@ -1,6 +1,7 @@
 """Pairs, and the counters by which caches and jobs learn what has changed."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -43,6 +44,10 @@ class Pair:
     user_pronouns: str | None
     character_pronouns: str | None
     zone: ZoneInfo
+
+    def local(self, moment: datetime) -> datetime:
+        """A time without a zone is taken to be the user's own."""
+        return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
 
 
 _VERSION = """

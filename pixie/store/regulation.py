@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pixie.regulation.directives import Directive
-from pixie.regulation.resolution import Finding, Resolution
+from pixie.regulation.resolution import Dimension, Finding, Resolution
 from pixie.regulation.topics import Topic
 from pixie.store.shelf import Shelf
 
@@ -25,10 +25,13 @@ def _numbers(ids: Iterable[str]) -> set[int]:
     return set(map(int, ids))
 
 
-# A resolution that only counts outlives the messages it counted; one that quotes them does not.
-RESOLUTIONS = Shelf(
-    "resolutions", Resolution, lambda r: r.id, lambda r: _numbers(r.message_ids if r.quote else ())
-)
+def _quoted_by(resolution: Resolution) -> set[int]:
+    """A resolution that only counts outlives the messages it counted; one that quotes does not."""
+    quotes = resolution.quote or resolution.dimension is Dimension.QUALITY
+    return _numbers(resolution.message_ids if quotes else ())
+
+
+RESOLUTIONS = Shelf("resolutions", Resolution, lambda r: r.id, _quoted_by)
 DIRECTIVES = Shelf("directives", Directive, lambda d: d.id, lambda d: [int(d.message_id)])
 TOPICS = Shelf("topics", Topic, lambda t: t.id, lambda t: _numbers(t.message_ids))
 REFLECTIONS = Shelf(

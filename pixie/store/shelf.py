@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from pixie.errors import NotFound
 from pixie.store.database import Db, sql, sql_many
 
 T = TypeVar("T")
@@ -30,6 +31,12 @@ class Shelf(Generic[T]):
         query = f"SELECT CAST(document AS text) FROM documents WHERE {_HERE} ORDER BY key"
         rows = sql(db, query, pair=pair_id, shelf=self._name).scalars()
         return [self._adapter.validate_json(row) for row in rows]
+
+    def require(self, db: Db, pair_id: int, key: str) -> T:
+        query = f"SELECT CAST(document AS text) FROM documents WHERE {_HERE} AND key = :key"
+        if found := sql(db, query, pair=pair_id, shelf=self._name, key=key).scalar():
+            return self._adapter.validate_json(found)
+        raise NotFound(f"None of this pair's {self._name} has the id {key!r}.")
 
     def put(self, db: Db, pair_id: int, documents: Iterable[T]) -> None:
         stored = """

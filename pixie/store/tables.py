@@ -237,6 +237,7 @@ pipeline_log = Table(
     _required("source", Text),
     _required("content", Json),
     Index("pipeline_log_by_time", "pair_id", "at"),
+    Index("pipeline_log_by_turn", "pair_id", "turn_id"),
 )
 
 work = Table(

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from uuid import uuid4
 
+from pixie.regulation.review import Review
 from pixie.settings import Settings
 from pixie.turn.character import CharacterSetup
 from pixie.turn.data import Data
@@ -13,11 +14,13 @@ from pixie.turn.hits import Hit
 from pixie.turn.inputs import Incoming, checked_count, checked_id, checked_pair, checked_text
 from pixie.turn.part import Part
 from pixie.turn.path import LONGEST_REPLY_ID, TurnPath, reply_id
+from pixie.turn.pipeline import PIPELINE_SEARCH_TOOL, PipelineLog
+from pixie.turn.regulating import Regulating
 from pixie.turn.result import Reply, Turn
 from pixie.turn.services import Services
 from pixie.turn.views import Views
 
-__all__ = ["Chat", "Hit", "Pixie", "Reply", "Turn"]
+__all__ = ["PIPELINE_SEARCH_TOOL", "Chat", "Hit", "Pixie", "Reply", "Turn"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -99,10 +102,20 @@ class Chat(Part):
         """Return the messages that best answer a question, however long ago they were said."""
         return self.path.recall(self.key, checked_text(question, "question"), checked_count(k, "k"))
 
+    def review(self, turn: Turn | str, draft: str) -> Review:
+        """List the resolutions and directives that a draft breaks. Nothing is stored."""
+        turn_id = turn.id if isinstance(turn, Turn) else checked_id(turn, "turn's id")
+        return self.path.review(self.key, turn_id, checked_text(draft, "draft"))
+
+    def pipeline_search(self, query: str, period: str | None = None) -> str:
+        """Answer a call of `PIPELINE_SEARCH_TOOL`."""
+        return "\n".join(map(str, self.log.search(query, period)))
+
     alisten = _in_a_thread(listen)
     areplied = _in_a_thread(replied)
     aspoke = _in_a_thread(spoke)
     arecall = _in_a_thread(recall)
+    areview = _in_a_thread(review)
 
     @property
     def character(self) -> CharacterSetup:
@@ -111,6 +124,14 @@ class Chat(Part):
     @property
     def data(self) -> Data:
         return Data(self.path, self.key)
+
+    @property
+    def log(self) -> PipelineLog:
+        return PipelineLog(self.path, self.key)
+
+    @property
+    def regulation(self) -> Regulating:
+        return Regulating(self.path, self.key)
 
     @property
     def views(self) -> Views:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pixie.ei.turn import Personality
 from pixie.regulation.corrections import Correction
+from pixie.regulation.topics import Topic
 from pixie.store.log import Kind, Row, Source
 from pixie.store.messages import Message
 from pixie.turn.result import Turn
@@ -18,6 +19,7 @@ class Step(StrEnum):
     PROMPT = "prompt"
     CORRECTION = "correction"
     REPLY = "reply"
+    INITIATIVE = "initiative"
 
 
 def _felt(actor: Personality) -> dict[str, object]:
@@ -54,6 +56,11 @@ def of_correction(turn: Turn, correction: Correction, at: datetime) -> Row:
         "closed_topics": [topic.id for topic in correction.topics],
     }
     return Row(at, turn.id, Step.CORRECTION, Kind.DB_WRITE, Source.USER, content)
+
+
+def of_initiative(topic: Topic) -> Row:
+    content = {"topic": topic.id, "kind": topic.kind, "state": topic.state}
+    return Row(topic.changed_at, topic.id, Step.INITIATIVE, Kind.SWITCH, Source.CHARACTER, content)
 
 
 def of_reply(reply: Message, at: datetime) -> list[Row]:

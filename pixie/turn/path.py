@@ -13,6 +13,7 @@ from pixie.ei.given import overlay
 from pixie.ei.vocabulary import Role
 from pixie.errors import InvalidInput, NotFound, Unavailable
 from pixie.regulation.corrections import CORRECTING
+from pixie.regulation.review import Review, review
 from pixie.store import log, messages, pairs
 from pixie.store.messages import Message
 from pixie.store.pairs import PairKey
@@ -136,7 +137,8 @@ class TurnPath:
         if known := self._known(mind, reply):
             return Reply(known.external_id, known.labels or labels)
         if reply.stance:
-            before, turns = character_at(reply.stance, mind.outlook), mind.recent.turns
+            before = character_at(reply.stance, mind.outlook)
+            turns = mind.recent.turns(reply.said_at)
             if reply.impulse:
                 before = ei.before_reply(before, before.emotion, turns, ei.EventSource.CHARACTER)
             after = ei.after_reply(before, labels, reply.text, turns)
@@ -152,6 +154,19 @@ class TurnPath:
                 return []
             matches = mind.index.search(reading, k=k, now=datetime.now(mind.pair.zone))
             return [direct_hit(mind, match) for match in matches]
+
+    def review(self, key: PairKey, turn_id: str, draft: str) -> Review:
+        labels = self.services.perceiver.perceive(self._read(draft), Role.ASSISTANT)
+
+        def step(mind: Mind) -> Review:
+            asked = self._find(mind, turn_id)
+            if asked is None or asked.stance is None:
+                raise NotFound(_NO_SUCH_TURN)
+            rules = mind.outlook.resolutions, mind.outlook.directives
+            language = mind.recent.language()
+            return review(draft, asked.stance.plan, *rules, language=language, labels=labels)
+
+        return self._with_mind(key, step, create=False)
 
     def _with_mind(self, key: PairKey, step: Callable[[Mind], T], *, create: bool = True) -> T:
         for _ in range(_TRIES):
@@ -170,8 +185,7 @@ class TurnPath:
     def _message(
         self, mind: Mind, incoming: Incoming, reading: Reading, role: Role, conversation: str
     ) -> Message:
-        when, zone = incoming.said_at, mind.pair.zone
-        said_at = when.astimezone(zone) if when.tzinfo else when.replace(tzinfo=zone)
+        said_at = mind.pair.local(incoming.said_at)
         labels = overlay(self.services.perceiver.perceive(reading, role), incoming.given)
         return Message(
             incoming.id,

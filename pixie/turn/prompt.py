@@ -6,14 +6,15 @@ from datetime import datetime
 from pixie.ei.micro import micro_instruction
 from pixie.ei.turn import Emotion, InternalPersonality, Personality
 from pixie.ei.vocabulary import Feeling
+from pixie.ei.wheel import Group, group
 from pixie.memory.statement import Names
-from pixie.regulation.names import Words
 from pixie.regulation.resolution import Force, Resolution, acting
 from pixie.regulation.surface import quotable
 from pixie.store.outlook import Outlook
 from pixie.store.pairs import Pair
 from pixie.text.languages import Language
 from pixie.text.periods import Precision, word_date
+from pixie.text.phrases import Words
 from pixie.turn import prompt_words as say
 from pixie.turn.hits import LONGEST_EXCERPT, Hit, Via
 
@@ -109,10 +110,21 @@ def _memory(hit: Hit, language: Language) -> str:
 def _states(
     names: Names, external: Personality, internal: InternalPersonality, language: Language
 ) -> Iterator[str]:
-    if internal.history and (own := _feeling(internal.emotion, language)):
+    # Cheer that is left over from before must not meet somebody who hurts, unless it is voiced.
+    tactless = group(external.emotion.emotion) is Group.NEGATIVE and not internal.conflict
+    unsaid = Group.POSITIVE if tactless else None
+    if (
+        internal.history
+        and group(internal.emotion.emotion) is not unsaid
+        and (own := _feeling(internal.emotion, language))
+    ):
         yield say.YOU_FEEL.say(language, feeling=own)
     for emotion in dict.fromkeys(pull.felt.emotion for pull in internal.pulls):
-        if emotion in say.FEELINGS and emotion != internal.emotion.emotion:
+        if (
+            emotion in say.FEELINGS
+            and emotion != internal.emotion.emotion
+            and group(emotion) is not unsaid
+        ):
             yield say.STIRRED.say(language, feeling=say.FEELINGS[emotion])
     if theirs := _feeling(external.emotion, language):
         yield say.THEY_FEEL.say(language, user=names.user, feeling=theirs)

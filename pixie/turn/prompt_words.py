@@ -1,7 +1,7 @@
 """The fixed words of the prompt, in English and German."""
 
 from pixie.ei.vocabulary import Feeling
-from pixie.regulation.names import Words
+from pixie.text.phrases import Words
 
 IDENTITY = Words("Who you are", "Wer du bist")
 YOU_ARE = Words("You are {character}.", "Du bist {character}.")

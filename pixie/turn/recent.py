@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from pixie.ei.past import PastTurn
@@ -11,6 +12,7 @@ from pixie.store.messages import Message, Stance
 from pixie.text.languages import Language, german_lead
 
 KEPT = 300
+PAUSE = timedelta(days=2)
 STYLED = 40  # enough for each actor's last five, even where one of them sends many in a row
 LANGUAGE_FROM = 30
 _TELLING = 400  # characters, which tell a message's language well enough
@@ -20,6 +22,7 @@ class _Kept(NamedTuple):
     message: Message
     turn: PastTurn
     german_lead: int
+    said_at: float
 
 
 class Recent:
@@ -47,9 +50,13 @@ class Recent:
     def find(self, key: int) -> Message | None:
         return next((k.message for k in reversed(self._kept) if k.message.id == key), None)
 
-    @property
-    def turns(self) -> list[PastTurn]:
-        return [kept.turn for kept in self._kept]
+    def turns(self, now: datetime) -> list[PastTurn]:
+        """Return the turns since the last long pause: last month's joy is not today's mood."""
+        start, later = len(self._kept), now.timestamp()
+        while start and later - self._kept[start - 1].said_at < PAUSE.total_seconds():
+            start -= 1
+            later = self._kept[start].said_at
+        return [kept.turn for kept in self._kept[start:]]
 
     @property
     def stance(self) -> Stance | None:
@@ -80,4 +87,9 @@ def _keep(message: Message, *, styled: bool) -> _Kept:
         labels.arousal if labels else None,
         style_scores(message.text) if styled else None,
     )
-    return _Kept(replace(message, reading=None), turn, _vote(message.text) if styled else 0)
+    return _Kept(
+        replace(message, reading=None),
+        turn,
+        _vote(message.text) if styled else 0,
+        message.said_at.timestamp(),
+    )

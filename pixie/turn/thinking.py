@@ -41,11 +41,14 @@ def character_at(stance: Stance | None, outlook: Outlook) -> InternalPersonality
 
 def think(mind: Mind, moment: Moment, thresholds: Thresholds) -> tuple[Turn, Stance]:
     message, outlook, before = moment.message, moment.outlook, moment.recent.stance
-    said, turns = message.utterance, moment.recent.turns
+    said, turns = message.utterance, moment.recent.turns(message.said_at)
     language, now = moment.recent.language(message.text), message.said_at
 
     external = ei.read_user(said.labels, message.text, turns, outlook.user)
-    internal = ei.before_reply(character_at(before, outlook), external.emotion, turns)
+    internal = character_at(before, outlook)
+    if not turns:
+        internal = replace(internal, emotion=ei.Emotion())
+    internal = ei.before_reply(internal, external.emotion, turns)
     depth = depth_after(before.cluster if before else None)
     cue = Cue(said.reading, message.conversation, now, internal.emotion.emotion, depth, moment.skip)
     remembered = remember(mind, cue, thresholds)

@@ -129,7 +129,7 @@ def test_most_turns_but_not_all_are_asked_to_end_without_a_question():
 def test_the_instructions_are_in_the_language_of_the_conversation():
     opening = habit("Das ist ja {}", "opening")
     result = planned(opening, language=Language.GERMAN)
-    assert result.resolution_lines == ("Ich will jede Antwort anders beginnen. (0.5)",)
+    assert opening.text == "Ich will jede Antwort anders beginnen."
     assert result.lines[1].startswith("Beginne")
     assert "„Das ist ja“" in result.lines[2]
 

@@ -6,19 +6,17 @@ from collections.abc import Callable
 import typer
 
 from pixie.errors import PixieError
-from pixie.worker.cli import character, data, importing, jobs, stack, views
+from pixie.worker.cli import character, data, importing, jobs, regulation, stack, views
 
-_COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
-    "Run": {"up": stack.up, "down": stack.down, **jobs.COMMANDS},
+_PANELS: dict[str, dict[str, Callable[..., None]]] = {
+    "Run": {"up": stack.up, "down": stack.down},
     "Look inside": {"recall": views.recall, "memories": views.memories, "profile": views.profile},
     "Shape the character": {"seed": character.seed, "configure": character.configure},
-    "Data": {
-        "import": importing.import_file,
-        "pairs": views.pairs,
-        **data.COMMANDS,
-        "backup": stack.backup,
-        "restore": stack.restore,
-    },
+    "Self-regulation": regulation.COMMANDS,
+    "Bring history": {"import": importing.import_file, "pairs": views.pairs},
+    "Own your data": data.COMMANDS,
+    "Operate": jobs.COMMANDS,
+    "Back up": {"backup": stack.backup, "restore": stack.restore},
 }
 
 app = typer.Typer(
@@ -27,7 +25,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _panel, _commands in _COMMANDS.items():
+for _panel, _commands in _PANELS.items():
     for _name, _command in _commands.items():
         app.command(_name, rich_help_panel=_panel)(_command)
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pixie.adaptation.gaps.gap import Gap, GapKind, Told
 from pixie.memory.thresholds import Thresholds
-from pixie.regulation.names import Words
 from pixie.text.languages import Language
 from pixie.text.periods import word_date
+from pixie.text.phrases import Words
 
 _ASK = Words(
     "The user said “{older}” ({then}) and later “{newer}” ({since}). Ask what holds now.",

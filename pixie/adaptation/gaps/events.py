@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pixie.adaptation.gaps.gap import Gap, GapKind, Told
 from pixie.memory.statement import Kind
 from pixie.memory.thresholds import Thresholds
-from pixie.regulation.names import Words
 from pixie.text.languages import Language
 from pixie.text.periods import Period, Precision, word_date
+from pixie.text.phrases import Words
 
 STALE_AFTER = timedelta(days=30)
 TAKES = timedelta(hours=3)  # an event of which only the starting time is known

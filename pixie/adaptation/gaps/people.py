@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 
 from pixie.adaptation.gaps.gap import Gap, GapKind, Told
 from pixie.memory.extraction.wordlists import PEOPLE, PETS
-from pixie.regulation.names import Words
 from pixie.regulation.surface import quotable
 from pixie.text.languages import Language
+from pixie.text.phrases import Words
 from pixie.text.words import words
 
 MENTIONS = 3

@@ -2,10 +2,11 @@
 
 from pixie.adaptation.patterns.cases import HIGH, LOW, PARTS_OF_DAY
 from pixie.adaptation.patterns.pattern import Pattern, PatternKind
-from pixie.regulation.names import STRATEGIES, Words
+from pixie.regulation.names import STRATEGIES
 from pixie.regulation.surface import quotable
 from pixie.text.languages import Language
 from pixie.text.periods import WEEKDAYS
+from pixie.text.phrases import Words
 
 _TERMS = {
     LOW: Words("low", "gedrückt"),
