@@ -54,7 +54,12 @@ def gather(db: Db, run: Run) -> dict[Role, Material]:
 def _shared(content: Content, vector: Vectors) -> dict[str, Any]:
     fields = ("text", "subject", "kind", "dimension", "topics", "entities")
     said = {name: getattr(content.statement, name) for name in fields}
-    return said | {"labels": content.labels, "impulse": content.impulse, "vector": vector}
+    return said | {
+        "labels": content.labels,
+        "impulse": content.impulse,
+        "said_at": content.said_at,
+        "vector": vector,
+    }
 
 
 def _node(node: Node, vector: Vectors, now: datetime) -> material.Node:
