@@ -6,8 +6,11 @@ from functools import partial
 from pixie.agents.decay import decay
 from pixie.agents.digest import digest
 from pixie.agents.distill import distill
+from pixie.agents.gaps import gaps
+from pixie.agents.patterns import patterns
 from pixie.agents.perceive import perceive
 from pixie.agents.promote import promote_due
+from pixie.agents.reactivate import reactivate
 from pixie.agents.reflect import reflect
 from pixie.agents.retention import retention
 from pixie.agents.run import Run
@@ -21,6 +24,9 @@ AGENTS: dict[Job, Callable[[Run], None]] = {
     Job.PROMOTE: promote_due,
     Job.DECAY: decay,
     Job.REFLECT: reflect,
+    Job.REACTIVATE: reactivate,
+    Job.GAPS: gaps,
+    Job.PATTERNS: patterns,
     Job.DISTILL: distill,
     Job.RETENTION: retention,
 }

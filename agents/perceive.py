@@ -2,6 +2,7 @@
 
 from itertools import accumulate
 
+from pixie.agents import gaps, patterns
 from pixie.agents.reflect import next_reflection
 from pixie.agents.retention import next_pruning
 from pixie.agents.run import Run
@@ -26,6 +27,8 @@ def perceive(run: Run) -> None:
             messages.save_perceived(db, run.pair.id, run.services.encoder.name, perceived)
         run.wake(Job.DIGEST)
         run.wake(Job.REFLECT, next_reflection(db, run.pair, run.now))
+        run.wake(Job.GAPS, run.now + gaps.EVERY)
+        run.wake(Job.PATTERNS, run.now + patterns.EVERY)
         run.wake(Job.RETENTION, next_pruning(run.now, run.services.settings))
     run.counts["perceived"] = len(perceived)
     run.go_on_if_full(len(waiting), min(BATCH, len(batch) + 1))

@@ -2,6 +2,7 @@
 
 from pixie.agents.distill import next_distillation
 from pixie.agents.graphs import rewriting_graph
+from pixie.agents.reactivate import next_scan
 from pixie.agents.run import Run, night_after
 from pixie.memory.graph import Graph
 from pixie.memory.promotion import Action, Promotion, promote
@@ -15,8 +16,10 @@ BATCH = 256
 def promote_due(run: Run) -> None:
     with run.read() as db:
         due = entries.due(db, run.pair, run.batch(BATCH))
+        run.wake(Job.REACTIVATE, next_scan(db, run))
     if not due:
-        return
+        with run.write():
+            return
     with rewriting_graph(run) as (db, graph):
         done = {
             entry.id: promote(graph, entry, vector, run.services.thresholds)

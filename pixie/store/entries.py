@@ -120,3 +120,28 @@ def expire(db: Db, pair_id: int, now: datetime, limit: int) -> list[tuple[int, b
 def next_expiry(db: Db, pair_id: int) -> datetime | None:
     query = "SELECT min(expires_at) FROM entries WHERE pair_id = :pair"
     return sql(db, query, pair=pair_id).scalar()
+
+
+def staged(db: Db, pair: Pair, now: datetime, limit: int) -> list[tuple[Entry, Vectors]]:
+    """Return the oldest live entries that no scan has seen."""
+    which = "AND NOT scanned AND expires_at > :now ORDER BY x.id LIMIT :limit"
+    return with_vectors(db, pair, which, now=now, limit=limit)
+
+
+def last_scanned(db: Db, pair: Pair, now: datetime, limit: int) -> list[tuple[Entry, Vectors]]:
+    which = "AND scanned AND expires_at > :now ORDER BY x.id DESC LIMIT :limit"
+    return with_vectors(db, pair, which, now=now, limit=limit)[::-1]
+
+
+def staged_live(db: Db, pair_id: int, at_most: int) -> int:
+    """Count the staged entries that were not imported."""
+    query = """
+        SELECT count(*) FROM (
+            SELECT FROM entries x JOIN messages m ON m.id = x.message_id
+            WHERE x.pair_id = :pair AND NOT scanned AND m.stance IS NOT NULL LIMIT :limit) found
+    """
+    return int(sql(db, query, pair=pair_id, limit=at_most).scalar_one())
+
+
+def mark_scanned(db: Db, ids: Sequence[int]) -> None:
+    sql(db, "UPDATE entries SET scanned = true WHERE id = ANY(:ids)", ids=list(ids))

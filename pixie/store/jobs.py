@@ -13,6 +13,9 @@ class Job(StrEnum):
     PROMOTE = "promote"
     DECAY = "decay"
     REFLECT = "reflect"
+    REACTIVATE = "reactivate"
+    GAPS = "gaps"
+    PATTERNS = "patterns"
     DISTILL = "distill"
     RETENTION = "retention"
 
@@ -23,14 +26,26 @@ class Lane(StrEnum):
     LLM = "llm"
 
 
+_REMEMBERING = (Job.PERCEIVE, Job.DIGEST, Job.PROMOTE)
 # A job waits while these are due for the same pair, so that it never judges half an import.
 UPSTREAM: dict[Job, tuple[Job, ...]] = {
     Job.DIGEST: (Job.PERCEIVE,),
-    Job.DECAY: (Job.PERCEIVE, Job.DIGEST, Job.PROMOTE),
+    Job.DECAY: _REMEMBERING,
     Job.REFLECT: (Job.PERCEIVE,),
-    Job.DISTILL: (Job.PERCEIVE, Job.DIGEST, Job.PROMOTE, Job.DECAY, Job.REFLECT),
+    Job.REACTIVATE: (*_REMEMBERING, Job.DECAY),
+    Job.GAPS: _REMEMBERING,
+    Job.PATTERNS: (Job.PERCEIVE,),
+    Job.DISTILL: (*_REMEMBERING, Job.DECAY, Job.REFLECT, Job.REACTIVATE),
 }
-AFTER_AN_IMPORT = (Job.DIGEST, Job.DECAY, Job.REFLECT, Job.DISTILL)
+AFTER_AN_IMPORT = (
+    Job.DIGEST,
+    Job.DECAY,
+    Job.REFLECT,
+    Job.REACTIVATE,
+    Job.GAPS,
+    Job.PATTERNS,
+    Job.DISTILL,
+)
 _USE_THE_MODEL = frozenset({Job.DIGEST, Job.DISTILL})
 
 

@@ -127,6 +127,20 @@ def latest(
     return _select(db, pair, embedder, which, limit=limit, before=before)[::-1]
 
 
+def dated_since(db: Db, pair: Pair, embedder: str, since: datetime, limit: int) -> list[Message]:
+    """Return the newest perceived messages that carry a date, in the order they were said."""
+    which = """AND labels IS NOT NULL AND dated AND said_at >= :since
+        ORDER BY said_at DESC, id DESC LIMIT :limit"""
+    return _select(db, pair, embedder, which, since=since, limit=limit)[::-1]
+
+
+def last_dated(db: Db, pair_id: int, until: datetime) -> datetime | None:
+    query = (
+        "SELECT max(said_at) FROM messages WHERE pair_id = :pair AND dated AND said_at <= :until"
+    )
+    return sql(db, query, pair=pair_id, until=until).scalar()
+
+
 def by_ids(db: Db, pair: Pair, ids: Sequence[int], embedder: str | None = None) -> list[Message]:
     return _select(db, pair, embedder, "AND id = ANY(:ids) ORDER BY id", ids=list(ids))
 
@@ -146,6 +160,24 @@ def undigested(db: Db, pair: Pair, embedder: str, limit: int) -> list[Message]:
     which = "AND digested_by IS NULL AND NOT parked ORDER BY id LIMIT :limit"
     found = _select(db, pair, embedder, which, limit=limit)
     return found[: next((at for at, m in enumerate(found) if m.labels is None), len(found))]
+
+
+def between(db: Db, pair: Pair, embedder: str, first: int, last: int) -> list[Message]:
+    which = "AND labels IS NOT NULL AND id BETWEEN :first AND :last ORDER BY id"
+    return _select(db, pair, embedder, which, first=first, last=last)
+
+
+def count(db: Db, pair_id: int) -> int:
+    query = "SELECT count(*) FROM messages WHERE pair_id = :pair"
+    return int(sql(db, query, pair=pair_id).scalar_one())
+
+
+def recalled_for(db: Db, pair: Pair, embedder: str, turn_id: str) -> list[Message]:
+    """Return the messages that a turn's prompt quoted, as its log names them."""
+    which = """AND external_id = ANY(ARRAY(
+        SELECT jsonb_path_query(content, 'lax $.memories[*].id') #>> '{}' FROM pipeline_log
+        WHERE pair_id = :pair AND turn_id = :turn AND kind = :kind))"""
+    return _select(db, pair, embedder, which, turn=turn_id, kind=log.Kind.DB_READ.value)
 
 
 def external_ids(db: Db, pair_id: int, ids: Sequence[int]) -> dict[int, str]:
@@ -246,6 +278,16 @@ def save_perceived(db: Db, pair_id: int, embedder: str, batch: Sequence[Utteranc
 
 def mark_digested(db: Db, ids: Sequence[int], by: str) -> None:
     sql(db, "UPDATE messages SET digested_by = :by WHERE id = ANY(:ids)", ids=list(ids), by=by)
+
+
+def bad_answers(db: Db, ids: Sequence[int]) -> dict[int, int]:
+    """Return how often a model has failed each of these messages, if it has."""
+    query = "SELECT id, attempts FROM messages WHERE id = ANY(:ids) AND attempts > 0"
+    return {row.id: row.attempts for row in sql(db, query, ids=list(ids))}
+
+
+def count_bad_answer(db: Db, ids: Sequence[int]) -> None:
+    sql(db, "UPDATE messages SET attempts = attempts + 1 WHERE id = ANY(:ids)", ids=list(ids))
 
 
 def park_first(db: Db, pair_id: int, *, perceived: bool) -> bool:

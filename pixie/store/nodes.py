@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 from sqlalchemy import insert
@@ -57,6 +58,42 @@ def active(db: Db, pair: Pair, now: datetime) -> list[tuple[Node, Vectors]]:
 def every(db: Db, pair: Pair) -> list[Node]:
     rows = sql(db, f"{_SELECT} ORDER BY x.id", pair=pair.id, vectors=False)
     return [_node(row, pair) for row in rows]
+
+
+def by_ids(db: Db, pair: Pair, ids: Collection[int]) -> list[Node]:
+    query = f"{_SELECT} AND x.id = ANY(:ids) ORDER BY x.id"
+    return [_node(row, pair) for row in sql(db, query, pair=pair.id, vectors=False, ids=list(ids))]
+
+
+def told_before(db: Db, pair: Pair, message_id: int | None) -> list[tuple[Node, Vectors]]:
+    """Return the user's memories that name somebody or a date, from before a message or ever."""
+    query = f"""{_SELECT} AND m.role = 'user' AND m.dated AND sources = '{{}}'
+        AND (entities <> '{{}}' OR event_at IS NOT NULL)
+        AND (CAST(:before AS bigint) IS NULL OR m.id < :before) ORDER BY x.id
+    """
+    rows = sql(db, query, pair=pair.id, vectors=True, before=message_id)
+    return [(_node(row, pair), contents.vector(row)) for row in rows]
+
+
+class Dormant(NamedTuple):
+    """What a scan reads of a cold node; there may be tens of thousands."""
+
+    id: int
+    vector: Vectors
+    topics: list[str]
+    entities: list[str]
+    cold_at: datetime
+    said_at: datetime
+
+
+def cold(db: Db, pair_id: int, at: datetime) -> list[Dormant]:
+    query = """
+        SELECT x.id, vector_send(vector) AS vector, topics, entities, cold_at, m.said_at
+        FROM nodes x JOIN messages m ON m.id = x.message_id
+        WHERE x.pair_id = :pair AND state <> 'superseded' AND cold_at < :at AND sources = '{}'
+    """
+    rows = sql(db, query, pair=pair_id, at=at)
+    return [Dormant(row.id, contents.vector(row), *row[2:]) for row in rows]
 
 
 def _changing(node: Node, revision: int) -> dict[str, object]:

@@ -37,7 +37,7 @@ def mined(moments, weeks, known=(), zone=ZONE, events=()):
 def test_monday_gloom_is_counted_and_cited_in_the_users_time_zone():
     moments = mondays(5, lambda day: day in (0, 7, 21, 28))
     [pattern] = mined(moments, 5)
-    assert pattern.turn_ids == (80, 7080, 21080, 28080)
+    assert pattern.message_ids == (80, 7080, 21080, 28080)
     assert describe(pattern, Language.ENGLISH).startswith("The mood is low on Mondays: 4 of 5")
     assert mined(moments, 5, zone=UTC)[0].condition == "Sunday"
 

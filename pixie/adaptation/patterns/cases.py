@@ -34,7 +34,7 @@ class Case(NamedTuple):
     known_at: datetime  # when the outcome was known
     conditions: Collection[str]
     outcome: str | None
-    turn_ids: tuple[int, ...]
+    message_ids: tuple[int, ...]
 
 
 def _weekday(at: date) -> str:
@@ -67,14 +67,14 @@ def _mood_by(
 ) -> Iterator[Case]:
     for stretch, (mood, telling) in zip(stretches, _moods(stretches), strict=True):
         start = stretch[0].said_at
-        yield Case(start.date(), start, (slot(start),), mood, (telling.turn_id,))
+        yield Case(start.date(), start, (slot(start),), mood, (telling.message_id,))
 
 
 def _topic_by(history: History, slot: Callable[[datetime], str]) -> Iterator[Case]:
     for conversation in history.conversations:
         start = conversation[0].said_at
         for moment in conversation:
-            yield Case(start.date(), start, moment.topics, slot(start), (moment.turn_id,))
+            yield Case(start.date(), start, moment.topics, slot(start), (moment.message_id,))
 
 
 def _with_sequel(history: History) -> Iterator[tuple[date, Moment, list[Moment]]]:
@@ -136,7 +136,7 @@ def _puts_off(statement: Statement, plan: Statement, today: date) -> bool:
 
 
 def _ids(*moments: Moment) -> tuple[int, ...]:
-    return tuple(moment.turn_id for moment in moments)
+    return tuple(moment.message_id for moment in moments)
 
 
 CASES: dict[PatternKind, Callable[[History], Iterator[Case]]] = {

@@ -18,7 +18,7 @@ _VALENCE = {Group.POSITIVE: 1, Group.NEUTRAL: 0, Group.NEGATIVE: -1}
 class Moment:
     """One message of the user's, with what was extracted from it."""
 
-    turn_id: int
+    message_id: int
     said_at: datetime
     emotion: str
     statements: Sequence[Statement] = ()

@@ -94,7 +94,7 @@ def _significant(kind: PatternKind, tests: list[_Test], history: History) -> Ite
                 outcome,
                 Tally(len(counts.hits), counts.cases, counts.other_rate),
                 p_value / _SHARES[kind],
-                tuple(dict.fromkeys(turn for case in cited for turn in case.turn_ids)),
+                tuple(dict.fromkeys(turn for case in cited for turn in case.message_ids)),
                 tuple(case.day for case in cited),
                 history.now,
             )
@@ -131,8 +131,8 @@ def _distinct(patterns: Iterable[Pattern]) -> list[Pattern]:
 
 
 def _restates(one: Pattern, other: Pattern) -> bool:
-    shared = len(set(one.turn_ids) & set(other.turn_ids))
-    same_turns = shared > SAME_TURNS * len(one.turn_ids)
+    shared = len(set(one.message_ids) & set(other.message_ids))
+    same_turns = shared > SAME_TURNS * len(one.message_ids)
     named = one.condition in (other.condition, *other.companions)
     return one.outcome == other.outcome and (named or same_turns)
 

@@ -40,7 +40,7 @@ class Pattern:
     outcome: str
     evidence: Tally
     p_value: float  # already corrected for all that was tried
-    turn_ids: tuple[int, ...]
+    message_ids: tuple[int, ...]
     days: tuple[date, ...]  # of the hits
     found_at: datetime
     companions: tuple[str, ...] = ()  # topics that come with the condition

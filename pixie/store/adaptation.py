@@ -1,0 +1,24 @@
+"""What adaptation keeps about a pair."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from pixie.adaptation.patterns import HostEvent, Pattern
+from pixie.store.shelf import Shelf
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    """Why a cold memory came back."""
+
+    node_id: int
+    at: datetime
+    message_ids: tuple[int, ...]  # the talk that called it back, closest first
+    cold_days: float
+    density: int
+    threshold: float
+
+
+RETURNS = Shelf("returns", Returned, lambda r: f"{r.node_id:020}", lambda r: r.message_ids)
+PATTERNS = Shelf("patterns", Pattern, lambda p: ":".join(p.key), lambda p: p.message_ids)
+EVENTS = Shelf("events", HostEvent, lambda e: f"{e.due_at.timestamp():.0f}:{e.name}", lambda e: ())
