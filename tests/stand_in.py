@@ -281,7 +281,7 @@ def _third_person(name, text):
 
 def _note(item):
     name, _, text = item.partition(": ")
-    return {"in_third_person": _third_person(name, text), "rating": 7}
+    return {"note": _third_person(name, text), "rating": 7}
 
 
 def _verdict(item):
@@ -317,7 +317,7 @@ def _link(item):
 
 
 _ANSWERS = {
-    "in_third_person": _note,
+    "note": _note,
     "why": _verdict,
     "profile": _profile,
     "behaviour": _behaviour,

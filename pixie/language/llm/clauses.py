@@ -10,7 +10,7 @@ from pixie.text.tense import Tense, tense_of
 from pixie.text.words import stems, words
 
 _NOT_SO_NOW = re.compile(
-    r"['’]d (?:love|like|rather|be)\b|\b(?:off to|is (?:going|leaving)|let me"
+    r"['’]d (?:love|like|rather|be)\b|\b(?:off to|is (?:going|leaving|heading)|let me"
     r"|think\w* (?:of|about)|used to|früher|(?:write|say|claim|record|answer) that)\b"
 )
 _IDIOM = re.compile(r"\b(?:can['’]?t|cannot|can not) wait\b|\bnot only\b|\bnicht nur\b", re.I)

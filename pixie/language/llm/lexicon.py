@@ -8,8 +8,8 @@ def _set(text: str) -> frozenset[str]:
 
 
 FIRST_PERSON = (wordlists.SELF | wordlists.ME | wordlists.OWN) - {"im"}  # "im" is German too
-TOGETHER = _set("we us our wir uns unser unsere")
-SPEAKER = FIRST_PERSON - wordlists.OWN - TOGETHER
+SPEAKER = FIRST_PERSON - wordlists.OWN - _set("we us wir uns")
+POINTING = wordlists.POINTING_BACK | _set("them there him ihn ihm")
 DENIALS = wordlists.NEGATIONS | _set(
     "hardly unable quits stops avoid avoids kaum weder aufgehört vermeide vermeidet"
 )

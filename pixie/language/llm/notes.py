@@ -18,8 +18,9 @@ OWN_WORDS = 0.5  # the share of a note's words that must be from its own sentenc
 KEPT_WORDS = 0.3  # and the share of the sentence's words that it must keep
 SAME_MEANING = 0.5
 # A weak model swaps the name in and leaves the verb as it was: "Mara esse", "Mara gezogen".
+_ODD_CONTRACTION = re.compile(r"\b\w+'(?!(?:s|t|d|ll|re|ve)\b)\w+")
 _UNCONJUGATED = {
-    Language.ENGLISH: re.compile(r" (?:am|have|don't)\b|'(?:m|ve| )"),
+    Language.ENGLISH: re.compile(r" (?:am|have|don't)\b|'(?:m|ve)"),
     Language.GERMAN: re.compile(r" (?:bin|hab|[a-zäöüß]+(?<![td])e|ge[a-zäöüß]{3,}en)\b"),
 }
 
@@ -49,9 +50,7 @@ class Said:
 
     def refusal(self, note: str, encoder: Encoder) -> Refusal | None:
         """Return why a note cannot stand in for these words, or None if it can."""
-        if self._own.other_language(note) or "?" in note or not self._own.content(note):
-            return Refusal.FORM
-        if _UNCONJUGATED[self.language].match(note.removeprefix(self.speaker)):
+        if self._is_malformed(note):
             return Refusal.FORM
         if self._wider.invents(note) or self._wider.swaps(note, encoder):
             return Refusal.INVENTED
@@ -70,15 +69,24 @@ class Said:
     @cached_property
     def _wider(self) -> Source:
         """Only a sentence with an "it" or a "there" may be completed from what came before."""
-        leans = not wordlists.POINTING_BACK.isdisjoint(self._own.words)
+        leans = not lexicon.POINTING.isdisjoint(self._own.words)
         return self._source(f"{self.before}\n{self.text}") if leans else self._own
 
     def _source(self, text: str) -> Source:
         return Source(text, self.language, (self.speaker, self.listener))
 
+    def _is_malformed(self, note: str) -> bool:
+        return bool(
+            self._own.other_language(note)
+            or "?" in note
+            or not self._own.content(note)
+            or _UNCONJUGATED[self.language].match(note.removeprefix(self.speaker))
+            or self._own.lacks(" ".join(_ODD_CONTRACTION.findall(note)))
+        )
+
     def _mistakes_the_person(self, note: str) -> bool:
         told = set(words(note)) - set(words(f"{self.speaker} {self.listener}"))
-        addressed = not self._own.words.isdisjoint(wordlists.YOU | lexicon.TOGETHER)
+        addressed = not self._own.words.isdisjoint(wordlists.YOU)  # a "we" seldom includes them
         return (
             not note.startswith(self.speaker)
             or not told.isdisjoint(lexicon.FIRST_PERSON | wordlists.YOU)

@@ -12,7 +12,8 @@ from pixie.text.words import words
 _BEFORE_NOUN = (Part.ARTICLE, Part.ADJECTIVE, Part.PREPOSITION)
 _VAGUE = frozenset(
     "thing way time role experience activity situation interest importance part lot "
-    "individual person people "
+    "individual person people other others path journey life mind sense passion value focus "
+    ""
     "ding weise zeit rolle erfahrung interesse teil".split()
 )
 

@@ -19,6 +19,7 @@ _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
 _ENTRY = re.compile(r'"(\d{1,3})"\s*:\s*(?=\{)')
 _PLAIN = re.compile(r"[\w' -]+")
 _CUE_WORD = re.compile(r"[\w'][\w'.,:-]{0,23}")
+_CUE_WORDS = 7
 _NUMBER_TOKENS = 6
 
 
@@ -28,7 +29,8 @@ def one_line(text: str) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    text = one_line(text).strip("` ")
+    # A forced opening can end in the middle of a token, and "Ana's" then comes out as "Ana' s".
+    text = one_line(text).strip("` ").replace("' s ", "'s ")
     inner = text[1:-1]
     wrapped = text[:1] in '"“„' and text[-1:] in '"”“' and not set(inner) & set('"“”„')
     return inner.strip() if wrapped else text
@@ -49,11 +51,10 @@ class Item:
     text: str
     opening: str = ""
     cue: str = ""
-    cue_words: int = 7
 
     @property
     def cued(self) -> dict[str, str]:
-        first = " ".join(_CUE_WORD.findall(self.cue)[: self.cue_words])
+        first = " ".join(_CUE_WORD.findall(self.cue)[:_CUE_WORDS])
         return {"line": first} if first else {}
 
 

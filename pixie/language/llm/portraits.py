@@ -15,6 +15,9 @@ from pixie.text.words import words
 
 SUPPORTED = 0.5  # the share of a sentence's words that the notes must have, or synonyms of
 FEWEST_SENTENCES = 2
+COVERED = 0.25  # the share of the notes' words below which the profile without a model says more
+_DECISIVE = lexicon.DECISIVE | wordlists.PEOPLE | wordlists.PETS
+_QUALITY = ("ness", "ity", "ence", "ance", "thy", "heit", "keit")  # how a trait's name ends
 _QUOTATION = re.compile(r"[“„\"][^“”„\"]{1,200}[”“\"]")
 # A profile is read for weeks, during which these would go on meaning the day of reading.
 _GOES_STALE = re.compile(
@@ -47,8 +50,12 @@ class Sitting:
             return Refusal.WRONG_PERSON
         kept = [self._ungendered(s) for s in sentences if self._is_founded(s, encoder)]
         text = " ".join(kept[: self.facet.most_sentences])
-        enough = len(kept) >= min(FEWEST_SENTENCES, len(self.notes))
-        return text if enough and mentions(text, self.material.name) else Refusal.DRIFT
+        if len(kept) < min(FEWEST_SENTENCES, len(self.notes)):
+            return Refusal.DRIFT
+        covered = len(self._source.shared(text)) / max(
+            len(self._source.shared(self._source.text)), 1
+        )
+        return text if covered >= COVERED else Refusal.LOST_DETAIL
 
     @cached_property
     def _source(self) -> Source:
@@ -74,7 +81,7 @@ class Sitting:
         source, told = self._source, self._source.content(sentence)
         # What somebody is like may be put in new words, and what they have and do may not.
         factual = self.facet in (Facet.CORE, Facet.ADAPTIVE)
-        new = source.swaps(sentence, encoder)
+        new = [word for word in source.swaps(sentence, encoder) if not word.endswith(_QUALITY)]
         return (
             bool(told)
             and (lexicon.FIRST_PERSON | wordlists.YOU).isdisjoint(
@@ -103,6 +110,3 @@ class Sitting:
             return plain if before else plain.capitalize()
 
         return _GENDERED.sub(neutral, sentence)
-
-
-_DECISIVE = lexicon.DECISIVE | wordlists.PEOPLE | wordlists.PETS

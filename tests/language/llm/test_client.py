@@ -16,7 +16,7 @@ from tests.stand_in import Fault
 
 
 class Note(BaseModel):
-    in_third_person: Text
+    note: Text
     rating: int
 
 
@@ -112,24 +112,24 @@ def test_a_cut_answer_is_not_finished(server, model):
 
 
 def test_a_draft_inside_a_reasoning_block_is_no_answer():
-    draft = '{"1": {"in_third_person": "draft", "rating": 1}}'
+    draft = '{"1": {"note": "draft", "rating": 1}}'
     final = draft.replace("draft", "final")
 
-    assert salvage(f"<think>{draft}</think>{final}", Note)[1].in_third_person == "final"
+    assert salvage(f"<think>{draft}</think>{final}", Note)[1].note == "final"
     assert salvage(f"<think>{draft}", Note) == {}
 
 
 def test_an_answer_is_fit_for_a_database():
-    found = salvage(r'{"1": {"in_third_person": "\"a\u0000b\nc\"", "rating": 1}}', Note)
-    assert found[1].in_third_person == "a b c"
+    found = salvage(r'{"1": {"note": "\"a\u0000b\nc\"", "rating": 1}}', Note)
+    assert found[1].note == "a b c"
 
 
 @given(st.integers(0, 120), st.text())
 def test_any_damage_leaves_only_whole_entries(cut, noise):
-    whole = '{"1": {"in_third_person": "one", "rating": 1}, "2": {"in_third_person": "two", "rating": 2}}'
+    whole = '{"1": {"note": "one", "rating": 1}, "2": {"note": "two", "rating": 2}}'
     found = salvage(whole[:cut] + "\n" + noise.replace('"', ""), Note)
 
-    assert all(note.in_third_person == ("one", "two")[number - 1] for number, note in found.items())
+    assert all(note.note == ("one", "two")[number - 1] for number, note in found.items())
     assert 1 in found or cut < whole.index("}") + 1
 
 

@@ -34,9 +34,7 @@ def talk(encoder):
 def run(server, model, encoder, talk):
     def condensed(*lines, notes=()):
         if notes:
-            server.script(
-                {n: {"in_third_person": note, "rating": 8} for n, note in enumerate(notes, 1)}
-            )
+            server.script({n: {"note": note, "rating": 8} for n, note in enumerate(notes, 1)})
         return condense(model, encoder, talk(*lines), NAMES)
 
     return condensed
@@ -136,6 +134,7 @@ def test_what_is_in_no_message_is_refused(verdict, text, note):
         ("I drink tea and my husband brews beer.", "Ana drinks tea and brews beer."),
         ("I paint, and Tom plays the drums.", "Ana paints and plays the drums."),
         ("I'm glad, you won the chess match.", "Ana won the chess match."),
+        ("We hiked the trails.", "Ana and Nova hiked the trails."),
         ("I paint lakes.", "Nova paints lakes."),
         ("I paint lakes.", "Ana says Nova paints lakes."),
         ("I paint lakes.", "Ana says I paint lakes."),
@@ -172,6 +171,14 @@ def test_a_flipped_negation_is_refused(verdict, text, note):
 )
 def test_what_was_only_announced_or_is_over_is_not_remembered_as_so(verdict, text, note):
     assert verdict(text, note) is Refusal.TENSE
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [("Ich esse kein Fleisch.", "Ana esse kein Fleisch."), ("I've hiked.", "Ana, he'ed hiked.")],
+)
+def test_a_garbled_note_is_refused(verdict, text, note):
+    assert verdict(text, note) is Refusal.FORM
 
 
 def test_a_note_that_wanders_off_is_refused(verdict):
