@@ -1,128 +1,180 @@
 """Turn messages into short-term entries."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from pixie.agents.distill import next_distillation
+from pixie.agents.model import ATTEMPTS, model_for
+from pixie.agents.quoting import Passage, read_passage
 from pixie.agents.run import Run, night_after
-from pixie.ei.vocabulary import Role
-from pixie.memory.extraction import extract
+from pixie.language.llm import client
+from pixie.language.llm.budget import Spent
+from pixie.language.llm.client import LanguageModel
+from pixie.language.llm.condensing import MESSAGES_A_CALL, Condensed, condense
+from pixie.language.llm.grounding import Refusal
 from pixie.memory.node import RULES, Content, Entry
-from pixie.memory.short_term import KEEP_FROM, ShortTerm, character_rating
+from pixie.memory.short_term import ShortTerm
 from pixie.memory.statement import Statement
-from pixie.store import contents, entries, log, messages, pairs
+from pixie.store import contents, entries, log, messages, pairs, usage
 from pixie.store.database import Db
 from pixie.store.jobs import Job
 from pixie.store.messages import Message
 from pixie.text.reading import Vectors
 
 BATCH = 256
-CONTEXT = 4  # messages before the one at hand
-# The context of the context is read too, so that no result depends on where a batch begins.
-LOOK_BACK = 2 * CONTEXT
+FALLBACK = "fallback"  # `digested_by` for a message that the model kept failing
+QUIET = timedelta(minutes=5)
+# Talk that comes in drips would take a call for each drip. Past this cost, it is collected longer.
+CALLS_A_MESSAGE = 0.06
+FEWEST_CALLS = 6
+LONG_QUIET = timedelta(hours=12)
+
+
+class Written(NamedTuple):
+    statement: Statement
+    by: str
 
 
 @dataclass(frozen=True, slots=True)
-class Condensed:
+class Digested:
     message: Message
-    statements: Sequence[Statement]
-    written_by: str = RULES
+    statements: Sequence[Written]
+    by: str = RULES
+    refusals: Sequence[Refusal] = ()
 
 
 def digest(run: Run) -> None:
-    embedder = run.services.encoder.name
+    model = model_for(run)
+    size = MESSAGES_A_CALL if model else BATCH
     with run.read() as db:
-        batch = messages.undigested(db, run.pair, embedder, run.batch(BATCH))
+        batch = messages.undigested(db, run.pair, run.services.encoder.name, run.batch(size))
         if not batch:
             return
-        earlier = messages.latest(db, run.pair, LOOK_BACK, embedder, before=batch[0].id)
-    condensed = list(_rated(_by_rules(run, [*earlier, *batch])))[len(earlier) :]
-    with run.write() as db:
-        _remember(db, run, condensed)
-    run.go_on_if_full(len(batch), BATCH)
+        failures = messages.bad_answers(db, [message.id for message in batch])
+        may_wait = model and len(batch) < run.batch(size) and not (failures or run.claim.forced)
+        if may_wait and (quiet := _quiet_at(db, run, batch)) > run.now:
+            run.again = quiet
+            return
+        passage = read_passage(db, run, batch)
+    done = _by_model(run, model, passage, failures) if model else _by_rules(passage)
+    _store(run, passage, done, with_model=bool(model))
+    run.go_on_if_full(len(batch), size)
 
 
-def _before(said: Sequence[Message], place: int) -> list[Message]:
-    nearby = said[max(0, place - CONTEXT) : place]
-    return [other for other in nearby if other.conversation == said[place].conversation]
+def _quiet_at(db: Db, run: Run, batch: Sequence[Message]) -> datetime:
+    calls = usage.spent(db, run.pair.id).get(client.Job.CONDENSE, Spent()).calls
+    if calls < max(FEWEST_CALLS, CALLS_A_MESSAGE * messages.count(db, run.pair.id)):
+        return max(message.felt_at for message in batch) + QUIET
+    return max(max(m.felt_at for m in batch) + QUIET, min(m.felt_at for m in batch) + LONG_QUIET)
 
 
-def _by_rules(run: Run, said: Sequence[Message]) -> list[Condensed]:
+def _by_rules(passage: Passage) -> list[Digested]:
     return [
-        Condensed(m, extract(m.utterance, [o.utterance for o in _before(said, at)], run.pair.names))
-        for at, m in enumerate(said)
+        Digested(message, [Written(one, RULES) for one in passage.quotes[message.id]])
+        for message in passage.batch
     ]
 
 
-def _rated(condensed: Sequence[Condensed]) -> Iterator[Condensed]:
-    """Weigh the character's statements by its arousal, and by what the user had said."""
-    said = [each.message for each in condensed]
-    best: dict[int, float] = defaultdict(float)
-    for place, each in enumerate(condensed):
-        message = each.message
-        if message.role is Role.USER:
-            best[message.id] = max((one.rating for one in each.statements), default=0.0)
-            yield each
-            continue
-        users = [other.id for other in _before(said, place) if other.role is Role.USER]
-        answered = None if message.impulse or not users else best[users[-1]]
-        arousal = message.utterance.labels.arousal
-        # Small talk does not become memorable by being an answer to something that is.
-        worth = [one for one in each.statements if one.rating >= KEEP_FROM]
-        rerated = [
-            replace(one, rating=character_rating(one.rating, arousal=arousal, user_rating=answered))
-            for one in worth
-        ]
-        yield replace(each, statements=rerated)
+def _by_model(
+    run: Run, model: LanguageModel, passage: Passage, failures: Mapping[int, int]
+) -> list[Digested]:
+    """Leave out the messages that are worth asking about again."""
+    said = [message.utterance for message in passage.batch]
+    results = condense(model, run.services.encoder, said, run.pair.names)
+    return [
+        _digested(message, result, model.name)
+        for message, result in zip(passage.batch, results, strict=True)
+        if not result.failed or failures.get(message.id, 0) + 1 >= ATTEMPTS
+    ]
 
 
-def _remember(db: Db, run: Run, condensed: Sequence[Condensed]) -> None:
-    topics = {topic for each in condensed for one in each.statements for topic in one.topics}
+def _digested(message: Message, result: Condensed, model: str) -> Digested:
+    statements = [
+        *(Written(one, model) for one in result.written),
+        *(Written(one, RULES) for one in result.quoted),
+    ]
+    refusals = [each for each in result.refusals if each is not Refusal.NO_ANSWER]
+    return Digested(message, statements, FALLBACK if result.failed else model, refusals)
+
+
+def _store(run: Run, passage: Passage, done: Sequence[Digested], *, with_model: bool) -> None:
+    failed = {message.id for message in passage.batch} - {each.message.id for each in done}
+    weighed = [_weighed(each, passage) for each in done]
+    vectors = _vectors(run, [one.statement for each in weighed for one in each.statements])
+    with run.write() as db:
+        if with_model:
+            messages.count_bad_answer(db, list(failed))
+            _tally(db, run, done, retried=len(failed))
+        if weighed:
+            _remember(db, run, weighed, vectors)
+    if failed:
+        run.again = run.now
+
+
+def _weighed(digested: Digested, passage: Passage) -> Digested:
+    statements = [
+        Written(passage.weighed(digested.message, statement), by)
+        for statement, by in digested.statements
+    ]
+    return replace(digested, statements=statements)
+
+
+def _tally(db: Db, run: Run, done: Sequence[Digested], *, retried: int) -> None:
+    reasons = Counter(refusal for each in done for refusal in each.refusals)
+    kept = sum(one.by != RULES for each in done for one in each.statements)
+    fallbacks = [each.message.id for each in done if each.by == FALLBACK]
+    tally = usage.Tally(kept=kept, refused=reasons.total(), fallbacks=len(fallbacks))
+    usage.count(db, run.pair.id, client.Job.CONDENSE, tally)
+    run.log(log.Kind.CALCULATION, kept=kept, refused=reasons, retried=retried)
+    if fallbacks:
+        run.log(log.Kind.ERROR, error=FALLBACK, message_ids=fallbacks)
+
+
+def _remember(
+    db: Db, run: Run, condensed: Sequence[Digested], vectors: Mapping[Statement, Vectors]
+) -> None:
+    said = [one.statement for each in condensed for one in each.statements]
     start = min(each.message.felt_at for each in condensed)
-    known = entries.growing(db, run.pair.id, topics, start)
+    known = entries.growing(db, run.pair.id, {topic for one in said for topic in one.topics}, start)
     memory = ShortTerm(known)
     new = list(_admitted(db, memory, condensed))
     reinforced = {known[standing]: standing for standing in memory.reinforced if standing in known}
-    for writer in {each.written_by for each in condensed}:
-        done = [each.message.id for each in condensed if each.written_by == writer]
+    for writer in {each.by for each in condensed}:
+        done = [each.message.id for each in condensed if each.by == writer]
         messages.mark_digested(db, done, writer)
     run.counts.update(messages=len(condensed), stored=len(new), reinforced=len(memory.reinforced))
     run.log(log.Kind.DB_WRITE, **run.counts, ratings=_ratings(new))
     run.wake(Job.DISTILL, next_distillation(db, run))
     revision = pairs.mark_dirty(db, run.pair.id)
     if new:
-        vectors = _vectors(run, [entry.content.statement for entry in new])
-        embedder = run.services.encoder.name
-        entries.add(db, run.pair.id, list(zip(new, vectors, strict=True)), embedder, revision)
+        rows = [(entry, vectors[entry.content.statement]) for entry in new]
+        entries.add(db, run.pair.id, rows, run.services.encoder.name, revision)
         entries.save_standings(db, reinforced, revision)
         run.wake(Job.PROMOTE)
         run.wake(Job.DECAY, night_after(min(entry.standing.expires_at for entry in new)))
 
 
-def _admitted(db: Db, memory: ShortTerm, condensed: Sequence[Condensed]) -> Iterator[Entry]:
+def _admitted(db: Db, memory: ShortTerm, condensed: Sequence[Digested]) -> Iterator[Entry]:
     ids = iter(contents.new_ids(db, sum(len(each.statements) for each in condensed)))
     for each in condensed:
         message = each.message
-        for statement in each.statements:
+        for statement, written_by in each.statements:
             if standing := memory.add(statement.rating, statement.topics, message.felt_at):
                 labels = message.utterance.labels
                 content = Content(
-                    statement,
-                    message.role,
-                    message.said_at,
-                    labels,
-                    each.written_by,
-                    message.impulse,
+                    statement, message.role, message.said_at, labels, written_by, message.impulse
                 )
                 yield Entry(next(ids), content, message.felt_at, standing)
 
 
-def _vectors(run: Run, statements: Sequence[Statement]) -> list[Vectors]:
+def _vectors(run: Run, statements: Sequence[Statement]) -> dict[Statement, Vectors]:
     """A quotation has its vector already; only what was reworded is embedded."""
     reworded = [one.text for one in statements if one.vector is None]
     embedded = iter(run.services.encoder.embed(reworded) if reworded else ())
-    return [next(embedded) if one.vector is None else one.vector for one in statements]
+    return {one: next(embedded) if one.vector is None else one.vector for one in statements}
 
 
 def _ratings(new: Sequence[Entry]) -> dict[int, float]:

@@ -12,8 +12,9 @@ from pixie.ei.past import PastTurn
 from pixie.ei.vocabulary import Role
 from pixie.memory.node import Content, Entry, Node
 from pixie.memory.profiles import material
+from pixie.memory.profiles.core import RECURRING
 from pixie.memory.profiles.material import Counts, Material
-from pixie.store import entries, messages, nodes
+from pixie.store import entries, messages, nodes, reactions
 from pixie.store.database import Db
 from pixie.store.messages import Message
 from pixie.store.regulation import RESOLUTIONS
@@ -43,7 +44,7 @@ def gather(db: Db, run: Run) -> dict[Role, Material]:
             entries=[_entry(e, v, run.now) for e, v in present if e.content.observer is role],
             turns=_turns(said, role),
             counts=Counts.of(labels, _mood_vectors(labels, role)),
-            behaviours=_behaviours(said, language) if is_character else (),
+            behaviours=_behaviours(db, run, said, language) if is_character else (),
             resolutions=adopted if is_character else (),
             pronouns=pair.character_pronouns if is_character else pair.user_pronouns,
         )
@@ -95,8 +96,12 @@ def _mood_vectors(labels: Sequence[Labels], role: Role) -> Iterator[str]:
         yield mood_vector(turns[max(0, end - TURNS) : end], role).vector
 
 
-def _behaviours(said: Sequence[Message], language: Language) -> list[material.Behaviour]:
-    return [
+def _behaviours(
+    db: Db, run: Run, said: Sequence[Message], language: Language
+) -> list[material.Behaviour]:
+    """What a model has seen recur takes the place of what the labels show."""
+    observed = reactions.behaviours(reactions.REACTIONS.load(db, run.pair.id))
+    return [each for each in observed if each.count >= RECURRING] or [
         material.Behaviour(behaviour.text(language), len(ids), tuple(ids))
         for behaviour, ids in counted_behaviours(said).items()
     ]

@@ -29,7 +29,9 @@ class Settings(BaseSettings):
     cpu_workers: int = Field(default=1, ge=1, le=256)
 
     model: str | None = None
+    model_window: int = Field(default=8192, ge=4096, le=1_048_576)
     ollama_url: str | None = None
+    ollama_shared: bool = True
     upstream_url: str | None = None
     upstream_key: str | None = Field(default=None, repr=False)
 

@@ -13,7 +13,8 @@ from pixie.store.jobs import Lane
 from pixie.store.pairs import PairKey
 
 TURNS = "pixie:turns"  # a sorted set of pairs, by when their marker runs out
-MARKER_SECONDS = 600
+# A host may never report its reply, and by then its request is ahead in the server's queue.
+MARKER_SECONDS = 45
 TIMEOUT = 2.0
 REST_SECONDS = 5.0
 

@@ -1,31 +1,69 @@
-"""What the language model has cost: by job for the operator, and by pair for its budget."""
+"""What the language model has cost, and what became of its answers."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from operator import add
 
-from pixie.language.llm import client
+from pixie.language.llm import budget, client
 from pixie.language.llm.budget import Spent
+from pixie.store import messages
 from pixie.store.database import Db, sql
 from pixie.store.jobs import Job
 from pixie.store.shelf import Shelf
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    calls: int = 0
+    prompt_tokens: int = 0
+    answer_tokens: int = 0
+    kept: int = 0
+    refused: int = 0  # not borne out by their source
+    fallbacks: int = 0  # given the form they have without a model, after repeated bad answers
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(add, astuple(self), astuple(other)))
+
+
+@dataclass(frozen=True, slots=True)
 class _Account:
     purpose: client.Job
-    spent: Spent
+    tally: Tally
 
 
-_ACCOUNTS = Shelf("usage", _Account, lambda account: account.purpose, lambda account: ())
+_SHELF = "model_usage"
+_ACCOUNTS = Shelf(_SHELF, _Account, lambda account: account.purpose, lambda account: ())
+
+
+def tallies(db: Db, pair_id: int | None = None) -> dict[client.Job, Tally]:
+    """Return what the model has done for each purpose, for one pair or for all there are."""
+    sums = ", ".join(
+        f"sum(CAST(document -> 'tally' -> '{name}' AS bigint))" for name in Tally.__slots__
+    )
+    query = f"""
+        SELECT key, {sums} FROM documents
+        WHERE shelf = '{_SHELF}' {"" if pair_id is None else "AND pair_id = :pair"}
+        GROUP BY key ORDER BY key
+    """
+    rows = sql(db, query, pair=pair_id)
+    return {client.Job(purpose): Tally(*map(int, counts)) for purpose, *counts in rows}
 
 
 def spent(db: Db, pair_id: int) -> dict[client.Job, Spent]:
-    return {account.purpose: account.spent for account in _ACCOUNTS.load(db, pair_id)}
+    return {job: Spent(t.calls, t.prompt_tokens) for job, t in tallies(db, pair_id).items()}
+
+
+def affordable(db: Db, pair_id: int, purpose: client.Job) -> bool:
+    return budget.affordable(purpose, spent(db, pair_id), messages.count(db, pair_id))
+
+
+def count(db: Db, pair_id: int, purpose: client.Job, more: Tally) -> None:
+    """The caller holds the pair's mind."""
+    before = tallies(db, pair_id).get(purpose, Tally())
+    _ACCOUNTS.put(db, pair_id, [_Account(purpose, before + more)])
 
 
 def record(db: Db, pair_id: int, job: Job, call: client.Usage) -> None:
-    before = spent(db, pair_id).get(call.job, Spent())
-    after = Spent(before.calls + 1, before.prompt_tokens + call.prompt_tokens)
-    _ACCOUNTS.put(db, pair_id, [_Account(call.job, after)])
+    count(db, pair_id, call.job, Tally(1, call.prompt_tokens, call.answer_tokens))
     counted = """
         INSERT INTO jobs (job, calls, prompt_tokens, answer_tokens) VALUES (:job, 1, :asked, :said)
         ON CONFLICT (job) DO UPDATE SET calls = jobs.calls + 1,

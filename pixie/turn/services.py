@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from pixie.language.perception import Perceiver
     from pixie.memory.thresholds import Thresholds
 
+OLLAMA_URL = "http://127.0.0.1:11434"
+
 
 class Services:
     """Models load on first use. Nothing here may cross a fork."""
@@ -22,6 +24,10 @@ class Services:
         self.home = Home(settings)
         self.database = Database(self.home.database_url)
         self.markers = Markers(self.home.redis_url)
+
+    @property
+    def ollama_url(self) -> str:
+        return self.home.ollama_url or OLLAMA_URL
 
     @cached_property
     def encoder(self) -> "Encoder":
