@@ -15,7 +15,7 @@ from rapidfuzz.distance import OSA
 
 from pixie.memory.recall.rows import Flags, Indices, Scores
 from pixie.memory.recall.synonyms import synonyms
-from pixie.memory.recall.wording import Wording
+from pixie.memory.recall.wording import Wording, is_everyday
 from pixie.text.languages import Language
 from pixie.text.words import stem
 
@@ -25,6 +25,7 @@ _SHORTEST_PART = 4
 _MAX_SIMILAR = 8
 _TYPO_USES = 2  # a spelling that is used more often is meant
 _UNSEEN = 50  # messages assumed beyond the known ones, since a few say little about rarity
+_EVERYDAY_RARITY = 0.5
 _SELDOM = 20  # a language with less than one message in so many is not the pair's
 _STEM_BYTES = 190  # a string, an array and their places in a dict and a list
 
@@ -67,6 +68,7 @@ class Lexicon:
     def __init__(self) -> None:
         self._rows: dict[str, array[int]] = {}
         self._by_initial: dict[str, list[str]] = {}  # each in alphabetical order
+        self._compounds: list[str] = []  # backwards, to find "Kuchen" in "Apfelkuchen"
         self._languages = Counter[Language]()
         self._names: set[str] = set()
         self._uses = 0
@@ -85,6 +87,8 @@ class Lexicon:
             if rows is None:
                 rows = self._rows[key] = array("i")
                 insort(self._by_initial.setdefault(key[:1], []), key)
+                if wording.language is Language.GERMAN and len(key) >= 2 * _SHORTEST_PART:
+                    insort(self._compounds, key[::-1])
             last = rows[-1] if rows else 0
             fresh += last < since
             if last < row:
@@ -113,6 +117,8 @@ class Lexicon:
                 presence[place].put(self._rows[form], strength)
             uses = sum(self._count(form) * strength for form, strength in forms.items()) / _EXACT
             rarity = max(1 - math.log(max(uses, 1), size + _UNSEEN), 0)
+            if is_everyday(keys[key].word):
+                rarity = min(rarity, _EVERYDAY_RARITY)
             weights[place] = keys[key].weight * rarity / _EXACT
             names[place] = not self._names.isdisjoint([key] if key in forms else forms)
         return Occurrences(weights, presence, names)
@@ -137,14 +143,13 @@ class Lexicon:
         return next((key for key in keys if key in self._rows), keys[0])
 
     def _similar(self, key: str) -> list[str]:
-        """Return the stems that begin this one, that it begins, or that are one slip away."""
+        """Return stems that begin this one, that it begins or ends, or that are one slip away."""
         if len(key) < _SHORTEST_PART or not key.isalpha():
             return []
         known = self._by_initial.get(key[0], [])
-        start = bisect_left(known, key)
-        longer = takewhile(lambda other: other.startswith(key), known[start : start + _MAX_SIMILAR])
         shorter = (key[:end] for end in range(_SHORTEST_PART, len(key)))
-        return [*longer, *shorter, *self._slips(key, known)]
+        compounds = (backwards[::-1] for backwards in _starting(key[::-1], self._compounds))
+        return [*_starting(key, known), *shorter, *compounds, *self._slips(key, known)]
 
     def _slips(self, key: str, known: list[str]) -> Iterable[str]:
         for other, _, _ in process.extract(key, known, scorer=OSA.distance, score_cutoff=1):
@@ -152,6 +157,11 @@ class Lexicon:
             # Short words that differ in a letter are mostly different words: "cart" and "card".
             if rare and (max(len(key), len(other)) > 5 or _is_fumbled(key, other)):
                 yield other
+
+
+def _starting(part: str, ordered: list[str]) -> Iterable[str]:
+    start = bisect_left(ordered, part)
+    return takewhile(lambda other: other.startswith(part), ordered[start : start + _MAX_SIMILAR])
 
 
 def _is_fumbled(one: str, other: str) -> bool:

@@ -1,5 +1,6 @@
 """Recall in live talk, where nobody asked and silence is often the right answer."""
 
+import math
 from dataclasses import replace
 from datetime import datetime
 
@@ -11,7 +12,7 @@ from pixie.memory.recall.query import Query
 from pixie.memory.recall.ranking import Ranking
 from pixie.memory.recall.rows import Indices
 from pixie.memory.recall.transcript import PAUSE, TAIL_LENGTH, Said
-from pixie.memory.recall.wording import Wording
+from pixie.memory.recall.wording import FIRST_PERSON, SECOND_PERSON, Wording
 from pixie.text.reading import Reading
 
 # Closeness that other evidence makes up for.
@@ -20,9 +21,10 @@ NAME_SUPPORT = 0.2  # more, if that word is a name
 COVERAGE_SUPPORT = 0.2  # all of the message's words
 
 AS_AN_ANSWER = 0.75  # the share of a question's closeness that its answer inherits
-ALONE = 1.15  # times the anchor threshold: what a match by meaning alone must reach
+ANCHOR_SIZE = 100  # messages, among which the anchor threshold is the bar
+WHEN_ASKED = 0.8  # of the bar, for a personal question: there, silence looks like forgetting
 ASKED_BEFORE = 0.75  # the closeness at which an earlier question is the same question
-BEHIND = 4.0  # a score this far below the best is an also-ran
+BEHIND = 3.0  # a score this far below the best is an also-ran
 _SHORT = 3  # words with content; a longer message names its own subject
 _POINTS_BACK = frozenset(
     """he him his hes she her hers shes they them their it its that there mine yours
@@ -55,7 +57,7 @@ def worth_saying(ranking: Ranking, query: Query, corpus: Corpus) -> Indices:
         + COVERAGE_SUPPORT * ranking.coverage
     )
     meaning = np.maximum(ranking.meaning, ranking.answer * AS_AN_ANSWER)
-    bears = meaning + support >= ALONE * corpus.thresholds.closeness(corpus.thresholds.anchor)
+    bears = meaning + support >= _bar(query, corpus)
     bears &= ~messages["small_talk"] | (ranking.answer * AS_AN_ANSWER > ranking.meaning + 0.5)
     if query.asks and query.dates and not query.has_subject:
         bears = (ranking.timeliness >= 1) & ~messages["small_talk"]
@@ -66,6 +68,14 @@ def worth_saying(ranking: Ranking, query: Query, corpus: Corpus) -> Indices:
     places = np.flatnonzero(bears)
     scores = ranking.scores[places]
     return places[: np.count_nonzero(scores >= scores.max(initial=-np.inf) - BEHIND)]
+
+
+def _bar(query: Query, corpus: Corpus) -> float:
+    """The closest of n unrelated messages comes closer with the root of log n, as does the bar."""
+    growth = math.sqrt(math.log(max(len(corpus.transcript), 30), ANCHOR_SIZE))
+    personal = query.asks and not (FIRST_PERSON | SECOND_PERSON).isdisjoint(query.wording.words)
+    bar = corpus.thresholds.closeness(corpus.thresholds.anchor) * growth
+    return bar * WHEN_ASKED if personal else bar
 
 
 def _earlier(corpus: Corpus, conversation: str, message: Reading, now: datetime) -> list[Said]:

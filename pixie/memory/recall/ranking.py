@@ -98,7 +98,10 @@ class Ranker:
             chosen[rows] = True
         by_words = WORDS * self._own_words + DATE * self._timeliness
         found = np.flatnonzero(by_words > 0.1)
-        chosen[found[best(by_words[found], count)]] = True
+        if len(found) > count:
+            found = found[best(by_words[found], 8 * count)]
+            found = found[self._best_distinct(found, by_words[found], count)]
+        chosen[found] = True
         pool = np.flatnonzero(chosen & ~self._hidden)
         match = (WHOLE + SENTENCE) * meaning * ~self._hidden
         match[pool] += WORDS * self._own_words[pool] * self._word_weight(pool)
@@ -109,11 +112,14 @@ class Ranker:
         window = self._transcript.around(pool, 2, 2)
         nearby = match[window[[0, 1, 3, 4]]].max(axis=0)
         scores = match[pool] + nearby / 2 + self._standing(pool)
-        order = np.lexsort((-pool, -scores))[: 4 * count]
-        # A text that was said many times over takes one place.
-        _, firsts = np.unique(self._transcript["checksum"][pool[order]], return_index=True)
-        rows = np.unique(window[1:, order[np.sort(firsts)[:count]]])
+        rows = np.unique(window[1:, self._best_distinct(pool, scores, count)])
         return rows[~self._hidden[rows]]
+
+    def _best_distinct(self, rows: Indices, scores: Scores, count: int) -> Indices:
+        """Return the places of the best rows; a text that was said many times over takes one."""
+        order = np.lexsort((-rows, -scores))
+        _, firsts = np.unique(self._transcript["checksum"][rows[order]], return_index=True)
+        return order[np.sort(firsts)[:count]]
 
     def _standing(self, rows: Indices) -> Scores:
         """Score what does not depend on a message's subject: its substance, time and speaker."""

@@ -9,9 +9,7 @@ from typing import Self
 from pixie.text.languages import Language, german_lead
 from pixie.text.words import STOP_WORDS, stem, words
 
-FIRST_PERSON = frozenset(
-    "i im ive my mine myself ich mein meine meinem meinen meiner meines".split()
-)
+FIRST_PERSON = frozenset("i ive my mine myself ich mein meine meinem meinen meiner meines".split())
 SECOND_PERSON = frozenset(
     "you u your ur youre yours yourself du dein deine deinem deinen deiner deines".split()
 )
@@ -24,7 +22,7 @@ _SMALL_TALK = """ok okay okey k kk oh ah aw aww hm hmm mhm uh um wow lol lmao om
     xd hi hey hello hallo bye cool super sorry"""
 _NO_SUBJECT = {
     Language.ENGLISH: f"""{_SMALL_TALK} yes yeah yea yep yup nope nah sure alright thanks thank thx
-        ty please pls btw tbh idk well anyway""",
+        ty please pls btw tbh idk well anyway ugh smh tho kinda gotta""",
     Language.GERMAN: f"""{_SMALL_TALK} ja jo jep nein nee ach achso naja na danke dank bitte klar
         genau moin servus tschüss übrigens""",
 }
@@ -46,12 +44,23 @@ _PLEASANTRIES = frozenset(
     freut ordnung""".split()
 ).union(*_IGNORED.values())
 _LONGEST_PLEASANTRY = 30
+# Common in any talk, however seldom a young pair happens to have used them.
+_EVERYDAY = _PLEASANTRIES | frozenset(
+    """make made go went gone come came coming take took give gave put keep want need like look
+    looking try use find found feel feeling thinking thought call called name start started thing
+    things stuff time year years week way people someone everyone another many long big little old
+    best bad last next first two always never often almost actually around away
+    machen macht gemacht tun tut gehen ging kommen kommt kam nehmen geben brauche brauch finde
+    weiss wissen glaube denke heisst heissen heisse sagen sagt ding sache zeit jahr jahre woche
+    leute jemand ganze ganzen neu neue neuen neues alt lange gross klein letzte nächste erste zwei
+    oft nie fast gleich grad""".split()
+)
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 # People leave out question marks, so the way a sentence opens counts too.
 _OPENS_A_QUESTION = re.compile(
     r"(?:(?:and|so|but|hey|und|aber),? )?(?:"
-    r"(?:what|where|when|who|why|how|which)(?:'?s|’s| (?:is|are|was|were|do|does|did|have|has"
-    r"|about|long|many|much|old|often|kind|time))"
+    r"(?:what|where|when|who|why|how|which)(?:'?s|’s| (?!(?:an?|the|i|im|my|we|you|he|she|it|they"
+    r"|nice|cool|sweet)\b)\w+)"
     r"|(?:do|did|does|are|have|can|could|would|will) (?:you|u)|(?:do|did|am|should) i"
     r"|wo|wann|wer|warum|wieso|woher|wohin|welche[mnrs]?|wie (?:ist|war|heißt|geht|viele?|lange)"
     r"|was (?:ist|war|hast|habe?|mach\w+)|(?:hast|bist|kannst|weißt|magst) du)\b",
@@ -71,6 +80,10 @@ def is_small_talk(found: Iterable[str]) -> bool:
     return all(
         word in _PLEASANTRIES or _DRAWN_OUT.sub(r"\1", word) in _PLEASANTRIES for word in found
     )
+
+
+def is_everyday(word: str) -> bool:
+    return word in _EVERYDAY
 
 
 def is_pleasantry(sentence: str) -> bool:
