@@ -49,7 +49,7 @@ def _owned(redis: Redis, database: Database, pair: Pair) -> list[bytes]:
 def _cited(result: Any, pair: Pair) -> list[str]:
     names = pair.names.user, pair.names.character
     match result:
-        case {"id": str(turn), "prompt": str(prompt)} if all(name in prompt for name in names):
+        case {"id": str(turn), "prompt": str(prompt)} if pair.names.character in prompt:
             return [turn]
         case [{"speaker": str(speaker), "message_ids": [str(first), *_]}, *_] if speaker in names:
             return [first]

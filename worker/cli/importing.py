@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pixie.worker.cli.common import Character, User, open_services, printable, progress_bar
+from pixie.worker.cli.data import counted
 
 if TYPE_CHECKING:
     from pixie.imports import ImportOptions
@@ -37,18 +38,40 @@ def import_file(
     date_order: Order = None,
     chat: Chat = None,
 ) -> None:
-    """Read a chat export. Its format is recognised from its content."""
+    """Read a chat export, or restore what `pixie export` wrote. The content tells which."""
+    from pixie.imports import is_pixie_export
     from pixie.turn.inputs import checked_pair
 
     options = import_options(user_is, character_is, timezone, date, date_order, chat)
+    key = checked_pair(user, character)
     with open_services() as services:
-        imported = import_with_progress(
-            services, checked_pair(user, character), file, options, wait
-        )
+        if is_pixie_export(file):
+            typer.echo(_restore(services, key, file, wait))
+            return
+        imported = import_with_progress(services, key, file, options, wait)
     for line in describe(imported):
         typer.echo(printable(line))
     if not wait and imported.added:
         typer.echo("The workers take it from here; `pixie status` shows how far they are.")
+
+
+def _restore(services: "Services", key: "PairKey", file: Path, wait: bool) -> str:
+    from pixie.store import archive
+    from pixie.worker.waiting import wait_for, wake
+
+    with progress_bar() as bar, services.database.transaction() as db:
+        task = bar.add_task("Restoring", total=None)
+        restored = archive.restore(
+            db, key, file, lambda done, total: bar.update(task, completed=done, total=total)
+        )
+    if wait:
+        wait_for(services, restored.pair_id)
+    else:
+        wake(services)
+    said = counted(restored.rows["messages"], "message")
+    if not restored.added:
+        return f"Nothing was added: the pair already has the export's {said}."
+    return f"Restored {said}, with the memories, profiles and resolutions made from them."
 
 
 def import_options(
@@ -102,11 +125,17 @@ def import_with_progress(
 
 def describe(imported: "Imported") -> list[str]:
     report = imported.report
-    known = report.read - imported.added
-    return [
-        f"Read {report.read:,} messages in {report.conversations:,} "
-        f"conversation{'s' * (report.conversations != 1)} ({report.format}): "
-        f"{imported.added:,} new, {known:,} already stored.",
-        *(f"Skipped {count:,}: {reason}." for reason, count in report.skipped.most_common()),
-        *report.notes,
-    ]
+    new, known = imported.added - imported.edited, report.read - imported.added
+    read = f"{counted(report.read, 'message')} in {counted(report.conversations, 'conversation')}"
+    lines = [f"Read {read} ({report.format}): {new:,} new, {known:,} already stored."]
+    if imported.edited:
+        lines.append(
+            f"Edited since an earlier export: {imported.edited:,}. The new wording stands."
+        )
+    if imported.beside:
+        lines.append(
+            f"New under an id that another message already has: {imported.beside:,}. "
+            "Both are kept, and forgetting the id erases both."
+        )
+    lines += (f"Skipped {count:,}: {reason}." for reason, count in report.skipped.most_common())
+    return lines + report.notes

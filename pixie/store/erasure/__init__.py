@@ -8,6 +8,7 @@ from pixie.store import messages, pairs, work
 from pixie.store.database import Db, sql
 from pixie.store.erasure import memories, traces
 from pixie.store.jobs import Job
+from pixie.store.messages import Message
 from pixie.store.pairs import Pair
 
 
@@ -29,29 +30,48 @@ def named(db: Db, pair: Pair, external_ids: Sequence[str]) -> list[int]:
     return list(sql(db, query, pair=pair.id, ids=list(external_ids)).scalars())
 
 
-def erase_messages(db: Db, pair: Pair, ids: Sequence[int], now: datetime) -> Forgotten:
-    """The caller holds the pair."""
-    if not (gone := messages.by_ids(db, pair, ids)):
-        return Forgotten()
+def outdate_caches(db: Db, pair: Pair) -> None:
+    """Make every process, and every job that is running, read the pair afresh."""
     sql(db, "UPDATE pairs SET epoch = epoch + 1 WHERE id = :pair", pair=pair.id)
     work.revoke_leases(db, pair.id)
+
+
+def erase_messages(db: Db, pair: Pair, ids: Sequence[int], now: datetime) -> Forgotten:
+    """The caller holds the pair, here and below."""
+    if not (gone := messages.by_ids(db, pair, ids)):
+        return Forgotten()
+    outdate_caches(db, pair)
     withdrawn = memories.withdraw(db, pair, gone, pairs.mark_dirty(db, pair.id))
-    profiles = traces.drop_profiles(db, pair, gone)
+    if withdrawn.changed_nodes:
+        work.request(db, pair.id, {Job.DECAY: now})
     documents = traces.drop_documents(db, pair, gone, withdrawn.reworded)
+    documents += traces.drop_profiles(db, pair, gone)
     traces.drop_log_rows(db, pair, gone)
     sql(db, "DELETE FROM messages WHERE id = ANY(:ids)", ids=[message.id for message in gone])
-    if withdrawn.weakened:
-        work.request(db, pair.id, {Job.DECAY: now})
-    if profiles or documents:
+    if documents:
         work.force(db, [Job.DISTILL], pair.id, now)
     names = tuple(dict.fromkeys(message.external_id for message in gone))
-    return Forgotten(names, withdrawn.fallen, profiles + documents)
+    return Forgotten(names, withdrawn.fallen, documents)
+
+
+def erase_memories(
+    db: Db, pair: Pair, ids: Sequence[int], cited: Sequence[Message], now: datetime
+) -> Forgotten:
+    """Erase memories and whatever may quote them, but not the messages that they cite."""
+    outdate_caches(db, pair)
+    fallen = memories.remove(db, pair, ids, pairs.mark_dirty(db, pair.id))
+    documents = traces.drop_documents(db, pair, (), {message.id for message in cited})
+    documents += traces.drop_profiles(db, pair, cited)
+    traces.drop_log_rows(db, pair, cited)
+    work.request(db, pair.id, {Job.DECAY: now})
+    work.force(db, [Job.DISTILL], pair.id, now)
+    return Forgotten((), fallen, documents)
 
 
 def erase_pair(db: Db, pair: Pair) -> int:
-    """The caller holds the pair. Return how many messages it had."""
-    count = sql(
-        db, "SELECT count(*) FROM messages WHERE pair_id = :pair", pair=pair.id
-    ).scalar_one()
+    """Return how many messages it had."""
+    counted = "SELECT count(*) FROM messages WHERE pair_id = :pair"
+    count = sql(db, counted, pair=pair.id).scalar_one()
+    work.revoke_leases(db, pair.id)  # so that deleting waits for no lock out of order
     sql(db, "DELETE FROM pairs WHERE id = :pair", pair=pair.id)
     return int(count)

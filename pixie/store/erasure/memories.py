@@ -8,12 +8,14 @@ from sqlalchemy import update
 from pixie.memory import short_term, weights
 from pixie.memory.extraction import extract
 from pixie.memory.node import RULES, Content
+from pixie.memory.statement import Statement
 from pixie.memory.thresholds import BUILT_IN
 from pixie.memory.weights import Weight
 from pixie.store import contents, messages, tables
 from pixie.store.database import Db, Record, sql
 from pixie.store.messages import Message
 from pixie.store.pairs import Pair
+from pixie.text.reading import Vectors
 
 DRAWS_ON = 4  # how many messages before its own a model sees when it words a statement
 
@@ -36,7 +38,7 @@ _MEMORY = "id, message_id, embedder, vector_send(vector) AS vector"
 @dataclass(frozen=True, slots=True)
 class Withdrawn:
     fallen: int = 0
-    weakened: int = 0
+    changed_nodes: bool = False  # some may now go cold at another time
     reworded: Collection[int] = ()  # remaining messages whose memories may have quoted the others
 
 
@@ -49,8 +51,26 @@ def withdraw(db: Db, pair: Pair, gone: Sequence[Message], revision: int) -> With
         return Withdrawn()
     withdrawal = _Withdrawal(db, pair, ids, list(quoting), revision)
     withdrawal.from_entries()
-    weakened = withdrawal.from_nodes()
-    return Withdrawn(len(withdrawal.fallen), weakened, set(quoting.values()))
+    changed = withdrawal.from_nodes()
+    return Withdrawn(len(withdrawal.fallen), changed, set(quoting.values()))
+
+
+def remove(db: Db, pair: Pair, ids: Sequence[int], revision: int) -> int:
+    """Remove entries and nodes by their ids, and return how many fell, inferences included."""
+    withdrawal = _Withdrawal(db, pair, [], [], revision)
+    dropped = "DELETE FROM entries WHERE pair_id = :pair AND id = ANY(:ids)"
+    sql(db, dropped, pair=pair.id, ids=list(ids))
+    withdrawal.drop(list(ids), unsaid=list(ids))
+    return len(withdrawal.fallen.union(ids))
+
+
+def closest(
+    message: Message, before: Sequence[Message], pair: Pair, meaning: Vectors
+) -> Statement | None:
+    """Return what a message says to the same effect as a memory, in its own words."""
+    said = extract(message.utterance, [other.utterance for other in before], pair.names)
+    alike = {float(each.vector @ meaning): each for each in said if each.vector is not None}
+    return alike[max(alike)] if max(alike, default=0.0) >= BUILT_IN.edge else None
 
 
 class _Withdrawal:
@@ -84,8 +104,8 @@ class _Withdrawal:
         dropped = "DELETE FROM entries WHERE message_id = ANY(:gone) OR id = ANY(:ids) RETURNING id"
         self.fallen.update(row.id for row in self._run(dropped, ids=senseless))
 
-    def from_nodes(self) -> int:
-        """Return how many nodes stand on with less support."""
+    def from_nodes(self) -> bool:
+        """Say whether any node was affected."""
         affected = f"""
             SELECT {_MEMORY}, message_ids, sources, raw, count, base, since FROM nodes
             WHERE pair_id = :pair AND (message_ids && CAST(:gone AS bigint[])
@@ -95,8 +115,8 @@ class _Withdrawal:
         unsaid = self.fallen | self._quoting | {r.id for r in rows if r.message_id in self._gone}
         falling = [row.id for row in rows if row.sources or not self._stands(row)]
         if unsaid or falling:
-            self._drop(falling, unsaid=[*unsaid, *falling])
-        return len(rows) - len(falling)
+            self.drop(falling, unsaid=[*unsaid, *falling])
+        return bool(rows)
 
     def _stands(self, node: Record) -> bool:
         """A fact that was also said elsewhere lives on, in the words of that other message."""
@@ -130,20 +150,13 @@ class _Withdrawal:
         db, pair, embedder = self._db, self._pair, memory.embedder
         (message,) = messages.by_ids(db, pair, [message_id], embedder)
         before = [
-            other.utterance
+            other
             for other in messages.latest(db, pair, 1, embedder, before=message_id)
             if other.id not in self._gone and other.conversation == message.conversation
         ]
-        said, meaning = message.utterance, contents.vector(memory)
-        alike = {
-            float(statement.vector @ meaning): statement
-            for statement in extract(said, before, pair.names)
-            if statement.vector is not None
-        }
-        if max(alike, default=0.0) < BUILT_IN.edge:
+        if (statement := closest(message, before, pair, contents.vector(memory))) is None:
             return False
-        statement = alike[max(alike)]
-        content = Content(statement, said.role, said.said_at, said.labels)
+        content = Content(statement, message.role, message.said_at, message.utterance.labels)
         values = contents.values(pair.id, memory.id, content, embedder)
         del values["rating"]
         self._change(table, memory.id, values | {"vector": statement.vector})
@@ -154,7 +167,7 @@ class _Withdrawal:
         changed = update(table).where(table.c.id == key)
         self._db.execute(changed.values(revision=self._revision, **values))
 
-    def _drop(self, falling: list[int], unsaid: list[int]) -> None:
+    def drop(self, falling: list[int], unsaid: list[int]) -> None:
         """An inference falls as soon as one of its sources no longer says what it said."""
         dropped = """
             DELETE FROM nodes WHERE pair_id = :pair
@@ -176,7 +189,9 @@ class _Withdrawal:
 
     def _reinstate(self, successors: dict[int, int | None]) -> None:
         """What a fallen node had replaced is true again, unless that node was replaced in turn."""
-        replaced = "SELECT id, superseded_by FROM nodes WHERE pair_id = :pair AND superseded_by = ANY(:ids)"
+        replaced = """
+            SELECT id, superseded_by FROM nodes WHERE pair_id = :pair AND superseded_by = ANY(:ids)
+        """
         for node in self._run(replaced, ids=list(successors)):
             heir, passed = node.superseded_by, {node.id}
             while heir in successors and heir not in passed:

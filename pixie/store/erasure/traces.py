@@ -2,17 +2,21 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import Any
 
+from pixie.store.amendments import AMENDMENTS
 from pixie.store.database import Db, sql, to_json
 from pixie.store.messages import Message
 from pixie.store.pairs import Pair
 from pixie.store.profiles import PROFILES
 from pixie.store.references import MESSAGE_FIELDS
 from pixie.store.regulation import DIRECTIVES
+from pixie.store.shelf import Shelf
 
 # A distillation notes the time a moment before it reads, and perhaps on another machine's clock.
 SLACK = timedelta(seconds=5)
 
+_QUOTE_NO_MEMORY: tuple[Shelf[Any], ...] = (DIRECTIVES, AMENDMENTS)
 _CITES = " || ".join(
     ["@ == $names[*]", *(f"@.{field} == $ids[*]" for field in sorted(MESSAGE_FIELDS))]
 )
@@ -43,14 +47,17 @@ def drop_profiles(db: Db, pair: Pair, gone: Sequence[Message]) -> int:
 
 def drop_documents(db: Db, pair: Pair, gone: Sequence[Message], reworded: Collection[int]) -> int:
     ids = {message.id for message in gone}
-    # A directive quotes its own message and no memory, so a rewording does not touch it.
-    spared = [each for each in DIRECTIVES.load(db, pair.id) if int(each.message_id) in reworded]
-    dropped = (
-        "DELETE FROM documents WHERE pair_id = :pair AND message_ids && CAST(:ids AS bigint[])"
-    )
+    spared = [
+        (shelf, [each for each in shelf.load(db, pair.id) if int(each.message_id) in reworded])
+        for shelf in (_QUOTE_NO_MEMORY if reworded else ())
+    ]
+    dropped = """
+        DELETE FROM documents WHERE pair_id = :pair AND message_ids && CAST(:ids AS bigint[])
+    """
     count = sql(db, dropped, pair=pair.id, ids=[*ids, *reworded]).rowcount
-    DIRECTIVES.put(db, pair.id, spared)
-    return count - len(spared)
+    for shelf, documents in spared:
+        shelf.put(db, pair.id, documents)
+    return count - sum(len(documents) for _, documents in spared)
 
 
 def drop_log_rows(db: Db, pair: Pair, gone: Sequence[Message]) -> None:
