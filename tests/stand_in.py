@@ -281,7 +281,7 @@ def _third_person(name, text):
 
 def _note(item):
     name, _, text = item.partition(": ")
-    return {"note": _third_person(name, text), "rating": 7}
+    return {"note": _third_person(name, text).rstrip(".!") + ".", "rating": 7}
 
 
 def _verdict(item):

@@ -27,6 +27,10 @@ REPORTING = _set(
     "goal express expresses intend intends want wants "
     "sagt erwähnt erzählt findet fühlt denkt glaubt plant möchte"
 )
+TELLING = _set(
+    "shares shared mentions mentioned talks talked discusses discussed describes described "
+    "erwähnt erzählt beschreibt berichtet"
+)
 # Not nouns, yet a fact hangs on them. A retelling may not bring them in by itself.
 DECISIVE = _set(
     "love loves loved hate hates hated pass passed fail failed fails win wins won lose loses lost "

@@ -12,13 +12,16 @@ from pixie.language.llm.nouns import names_in
 from pixie.memory.extraction import wordlists
 from pixie.text.languages import Language
 from pixie.text.tense import Tense, tense_of
-from pixie.text.words import words
+from pixie.text.words import stem, words
 
 OWN_WORDS = 0.5  # the share of a note's words that must be from its own sentence
 KEPT_WORDS = 0.3  # and the share of the sentence's words that it must keep
 SAME_MEANING = 0.5
 # A weak model swaps the name in and leaves the verb as it was: "Mara esse", "Mara gezogen".
 _ODD_CONTRACTION = re.compile(r"\b\w+'(?!(?:s|t|d|ll|re|ve)\b)\w+")
+_UNFINISHED = re.compile(
+    r"(?:\b(?:and|but|although|because|an?|the|he|she|really|und|aber|weil)\.|[^.!])$"
+)
 _UNCONJUGATED = {
     Language.ENGLISH: re.compile(r" (?:am|have|don't)\b|'(?:m|ve)"),
     Language.GERMAN: re.compile(r" (?:bin|hab|[a-zäöüß]+(?<![td])e|ge[a-zäöüß]{3,}en)\b"),
@@ -45,7 +48,9 @@ class Said:
     def dated(self, note: str) -> str:
         """Give a note back the "yesterday" that it dropped, where only one date can be meant."""
         if len(self.dates) == 1 and self._source(note).lacks(self.dates[0]):
-            return f"{note.removesuffix('.')} ({self.dates[0]})."
+            first, space, rest = self.dates[0].partition(" ")
+            first = first if first.lower() in wordlists.CALENDAR else first.lower()
+            return f"{note.removesuffix('.')} ({first}{space}{rest})."
         return note
 
     def refusal(self, note: str, encoder: Encoder) -> Refusal | None:
@@ -79,10 +84,17 @@ class Said:
         return bool(
             self._own.other_language(note)
             or "?" in note
+            or self._only_reports(note)
+            or _UNFINISHED.search(note)
             or not self._own.content(note)
             or _UNCONJUGATED[self.language].match(note.removeprefix(self.speaker))
             or self._own.lacks(" ".join(_ODD_CONTRACTION.findall(note)))
         )
+
+    def _only_reports(self, note: str) -> bool:
+        """That somebody "shares an experience with Python" is about the chat, and no memory."""
+        verb = "".join(words(note.removeprefix(self.speaker))[:1])
+        return verb in lexicon.TELLING and stem(verb, self.language) not in self._own.stems
 
     def _mistakes_the_person(self, note: str) -> bool:
         told = set(words(note)) - set(words(f"{self.speaker} {self.listener}"))

@@ -42,7 +42,7 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """The server's grammar makes the answer's first field begin with `opening`.
+    """The server's grammar makes the first field begin with `opening` and end in a stop.
 
     That is how code, and not the model, decides whom an answer is about. Before it, the grammar
     has the model repeat the first words of `cue`: without that, a small one soon loses its place.
@@ -161,6 +161,6 @@ def _shaped(item: Item, shape: dict[str, Any]) -> dict[str, Any]:
     fields = dict(shape["properties"])
     # A grammar is no place for escapes: an odd name goes unforced, and is checked like any other.
     if _PLAIN.fullmatch(item.opening):
-        fields[next(iter(fields))] = {"type": "string", "pattern": f'^{item.opening}[^"]+$'}
+        fields[next(iter(fields))] = {"type": "string", "pattern": f'^{item.opening}[^"]+[.]$'}
     fields = {name: {"type": "string", "enum": [cue]} for name, cue in item.cued.items()} | fields
     return shape | {"properties": fields, "required": list(fields)}

@@ -175,7 +175,12 @@ def test_what_was_only_announced_or_is_over_is_not_remembered_as_so(verdict, tex
 
 @pytest.mark.parametrize(
     ("text", "note"),
-    [("Ich esse kein Fleisch.", "Ana esse kein Fleisch."), ("I've hiked.", "Ana, he'ed hiked.")],
+    [
+        ("Ich esse kein Fleisch.", "Ana esse kein Fleisch."),
+        ("I've hiked.", "Ana, he'ed hiked."),
+        ("I hike and I swim.", "Ana hikes and"),
+        ("I use Python.", "Ana talks about using Python."),
+    ],
 )
 def test_a_garbled_note_is_refused(verdict, text, note):
     assert verdict(text, note) is Refusal.FORM
