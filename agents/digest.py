@@ -151,7 +151,7 @@ def _remember(
     revision = pairs.mark_dirty(db, run.pair.id)
     if new:
         rows = [(entry, vectors[entry.content.statement]) for entry in new]
-        entries.add(db, run.pair.id, rows, run.services.encoder.name, revision)
+        entries.add(db, run.pair.id, rows, run.pair.embedder.name, revision)
         entries.save_standings(db, reinforced, revision)
         run.wake(Job.PROMOTE)
         run.wake(Job.DECAY, night_after(min(entry.standing.expires_at for entry in new)))
@@ -171,10 +171,13 @@ def _admitted(db: Db, memory: ShortTerm, condensed: Sequence[Digested]) -> Itera
 
 
 def _vectors(run: Run, statements: Sequence[Statement]) -> dict[Statement, Vectors]:
-    """A quotation has its vector already; only what was reworded is embedded."""
-    reworded = [one.text for one in statements if one.vector is None]
-    embedded = iter(run.services.encoder.embed(reworded) if reworded else ())
-    return {one: next(embedded) if one.vector is None else one.vector for one in statements}
+    """A quotation has its vector from the built-in encoder already."""
+    embedder = run.pair.embedder
+    known = {s: s.vector for s in statements if s.vector is not None and embedder.is_built_in}
+    if not (missing := [statement for statement in statements if statement not in known]):
+        return known
+    embedded = run.services.embedders.encoder(embedder).embed([one.text for one in missing])
+    return known | dict(zip(missing, embedded, strict=True))
 
 
 def _ratings(new: Sequence[Entry]) -> dict[int, float]:

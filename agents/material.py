@@ -31,6 +31,8 @@ def gather(db: Db, run: Run) -> dict[Role, Material]:
     lasting = nodes.active(db, pair, run.now)
     present = entries.recent(db, pair, run.now, material.OLDEST_ENTRY, MESSAGES)
     adopted = [each.text for each in RESOLUTIONS.load(db, pair.id) if each.in_core]
+    # The rules of the profiles know only the built-in encoder's cosines; else they go by words.
+    comparable = pair.embedder.is_built_in
     language = language_of(" ".join(message.text[:200] for message in said[-100:]))
 
     def of(role: Role) -> Material:
@@ -40,8 +42,16 @@ def gather(db: Db, run: Run) -> dict[Role, Material]:
             role,
             pair.names,
             language,
-            nodes=[_node(n, v, run.now) for n, v in lasting if n.content.observer is role],
-            entries=[_entry(e, v, run.now) for e, v in present if e.content.observer is role],
+            nodes=[
+                _node(n, v if comparable else None, run.now)
+                for n, v in lasting
+                if n.content.observer is role
+            ],
+            entries=[
+                _entry(e, v if comparable else None, run.now)
+                for e, v in present
+                if e.content.observer is role
+            ],
             turns=_turns(said, role),
             counts=Counts.of(labels, _mood_vectors(labels, role)),
             behaviours=_behaviours(db, run, said, language) if is_character else (),
@@ -52,7 +62,7 @@ def gather(db: Db, run: Run) -> dict[Role, Material]:
     return {role: of(role) for role in Role}
 
 
-def _shared(content: Content, vector: Vectors) -> dict[str, Any]:
+def _shared(content: Content, vector: Vectors | None) -> dict[str, Any]:
     fields = ("text", "subject", "kind", "dimension", "topics", "entities")
     said = {name: getattr(content.statement, name) for name in fields}
     return said | {
@@ -63,7 +73,7 @@ def _shared(content: Content, vector: Vectors) -> dict[str, Any]:
     }
 
 
-def _node(node: Node, vector: Vectors, now: datetime) -> material.Node:
+def _node(node: Node, vector: Vectors | None, now: datetime) -> material.Node:
     return material.Node(
         **_shared(node.content, vector),
         message_ids=node.message_ids,
@@ -73,7 +83,7 @@ def _node(node: Node, vector: Vectors, now: datetime) -> material.Node:
     )
 
 
-def _entry(entry: Entry, vector: Vectors, now: datetime) -> material.Entry:
+def _entry(entry: Entry, vector: Vectors | None, now: datetime) -> material.Entry:
     return material.Entry(
         **_shared(entry.content, vector),
         message_ids=(entry.content.statement.message_id,),

@@ -9,13 +9,10 @@ from pixie.regulation.resolution import Force, Resolution
 from pixie.store import pairs, usage
 from pixie.store.database import Db
 from pixie.store.regulation import RESOLUTIONS
-from pixie.store.shelf import Shelf
+from pixie.store.rewordings import REWORDINGS, Rewording
 from pixie.text.languages import language_of
 
 MOST = 8  # in one run
-
-# The resolutions that a model has been asked about. Its template is a good enough second answer.
-_ASKED = Shelf("reworded_resolutions", str, str, lambda mark: ())
 
 
 def _mark(resolution: Resolution) -> str:
@@ -32,7 +29,7 @@ def reword(run: Run, model: LanguageModel) -> None:
     texts = word_resolutions(model, run.services.encoder, drafts, language)
     worded = {_mark(each): text for each, text in zip(due, texts, strict=True) if text}
     with run.write() as db:
-        _ASKED.put(db, run.pair.id, map(_mark, due))
+        REWORDINGS.put(db, run.pair.id, [Rewording(_mark(each)) for each in due])
         tally = usage.Tally(kept=len(worded), refused=len(due) - len(worded))
         usage.count(db, run.pair.id, Job.RESOLUTIONS, tally)
         _save(db, run.pair.id, worded)
@@ -41,7 +38,7 @@ def reword(run: Run, model: LanguageModel) -> None:
 
 def _due(db: Db, pair_id: int) -> list[Resolution]:
     """What protects the user is never left to a model's wording."""
-    asked = set(_ASKED.load(db, pair_id))
+    asked = {each.resolution for each in REWORDINGS.load(db, pair_id)}
     return [
         each
         for each in RESOLUTIONS.load(db, pair_id)

@@ -26,6 +26,8 @@ class Choices(BaseModel, frozen=True):
     flower_url: str
     requested_model: str | None = None
     model: str | None = None
+    requested_embedder: str | None = None
+    embedder: str | None = None
     ollama_url: str | None = None
 
 
@@ -81,6 +83,11 @@ class Home:
     def model(self) -> str | None:
         """The language model in force, by the name that Ollama knows it under."""
         return (self.choices and self.choices.model) or self.settings.model
+
+    @property
+    def embedder(self) -> str | None:
+        """The Ollama model that is to make the memory vectors, if not the built-in encoder."""
+        return (self.choices and self.choices.embedder) or self.settings.embedder
 
     @property
     def ollama_url(self) -> str | None:

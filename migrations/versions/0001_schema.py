@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("user_pronouns", sa.Text(), nullable=True),
         sa.Column("character_pronouns", sa.Text(), nullable=True),
         sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("embedder", postgresql.JSONB(), nullable=True),
         sa.Column("revision", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("outlook", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("epoch", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
@@ -239,6 +240,15 @@ def upgrade() -> None:
         sa.Column("packed", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["message_id"], ["messages.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("message_id", "embedder"),
+    )
+    op.create_table(
+        "staged_vectors",
+        sa.Column("message_id", sa.BigInteger(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("vector", VECTOR(), nullable=False),
+        sa.ForeignKeyConstraint(["message_id"], ["messages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message_id", "embedder", "digest"),
     )
     op.create_table(
         "edges",

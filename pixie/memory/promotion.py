@@ -1,5 +1,6 @@
 """Turning a short-term entry into long-term memory."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -36,7 +37,7 @@ def promote(graph: Graph, entry: Entry, vector: Vectors, thresholds: Thresholds)
     if at is None or salience is None:
         raise ValueError("This entry is not due for promotion.")
     content = entry.content
-    near = list(islice(graph.nearest(vector, above=thresholds.edge), CANDIDATES))
+    near = _near(graph, vector, thresholds)
     for node, cosine in near:
         if cosine >= thresholds.same_fact and _says_the_same(node, content):
             return _repeat(graph, node, content, at)
@@ -44,6 +45,21 @@ def promote(graph: Graph, entry: Entry, vector: Vectors, thresholds: Thresholds)
     cited = (content.statement.message_id,)
     graph.put(Node(entry.id, content, Weight.new(salience, at), cited, content.said_at), vector)
     return Promotion(Action.CREATED, entry.id, frozenset(graph.connect(entry.id, edges)))
+
+
+def relinked(nodes: Iterable[tuple[Node, Vectors]], thresholds: Thresholds) -> Graph:
+    """Return the graph that these nodes, oldest first, form with these vectors."""
+    graph = Graph()
+    for node, vector in nodes:
+        near = [other.id for other, _ in _near(graph, vector, thresholds)]
+        edges = _edges(graph, node.content, vector, near, thresholds)
+        graph.put(node, vector)
+        graph.connect(node.id, edges)
+    return graph
+
+
+def _near(graph: Graph, vector: Vectors, thresholds: Thresholds) -> list[tuple[Node, float]]:
+    return list(islice(graph.nearest(vector, above=thresholds.edge), CANDIDATES))
 
 
 def _says_the_same(node: Node, content: Content) -> bool:

@@ -6,14 +6,17 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import tzlocal
+from pydantic import TypeAdapter
 from sqlalchemy import false, or_, update
 
 from pixie.errors import NotFound
+from pixie.language.embedder import BUILT_IN, Embedder
 from pixie.memory.statement import Names
 from pixie.store import tables
 from pixie.store.database import Db, sql
 
 ERASED = "This pair has been erased."
+_EMBEDDER = TypeAdapter(Embedder)
 
 
 class PairKey(NamedTuple):
@@ -44,6 +47,7 @@ class Pair:
     user_pronouns: str | None
     character_pronouns: str | None
     zone: ZoneInfo
+    embedder: Embedder
 
     def local(self, moment: datetime) -> datetime:
         """A time without a zone is taken to be the user's own."""
@@ -106,6 +110,7 @@ def load(db: Db, pair_id: int) -> Pair:
         row.user_pronouns,
         row.character_pronouns,
         ZoneInfo(row.timezone),
+        _EMBEDDER.validate_python(row.embedder) if row.embedder else BUILT_IN,
     )
 
 

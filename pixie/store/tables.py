@@ -62,6 +62,7 @@ pairs = Table(
     Column("user_pronouns", Text),
     Column("character_pronouns", Text),
     _required("timezone", Text),
+    Column("embedder", Json),  # of all its memory vectors; null for the built-in encoder
     # What caches compare. Each is raised under this row's lock, so in commit order.
     _counter("revision"),  # messages
     _counter("outlook"),  # profiles, resolutions and the other small things that shape a prompt
@@ -118,6 +119,16 @@ readings = Table(
     _child_of("messages", "message_id", primary_key=True),
     Column("embedder", Text, primary_key=True),
     _required("packed", LargeBinary),
+)
+
+# Memories' vectors from the embedder that a pair is changing to, until all are there.
+staged_vectors = Table(
+    "staged_vectors",
+    metadata,
+    _child_of("messages", "message_id", primary_key=True),
+    Column("embedder", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),  # of the memory's text, which an erasure may change
+    _required("vector", VECTOR()),
 )
 
 memory_ids = Sequence("memory_ids", metadata=metadata)

@@ -125,9 +125,10 @@ def is_held(db: Db, held: Claim) -> bool:
     return bool(sql(db, f"SELECT FROM work WHERE {_HELD} FOR UPDATE", **held.held).rowcount)
 
 
-def revoke_leases(db: Db, pair_id: int) -> None:
+def revoke_leases(db: Db, pair_id: int, sparing: Job | None = None) -> None:
     """Make every running job of a pair start over, instead of writing what it read before."""
-    sql(db, "UPDATE work SET lease = NULL, attempts = 0 WHERE pair_id = :pair", pair=pair_id)
+    revoked = "UPDATE work SET lease = NULL, attempts = 0 WHERE pair_id = :pair AND job <> :spared"
+    sql(db, revoked, pair=pair_id, spared=str(sparing or ""))
 
 
 def finish(db: Db, held: Claim, now: datetime, again: datetime | None) -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pixie.language.encoder import Encoder
     from pixie.language.perception import Perceiver
     from pixie.memory.thresholds import Thresholds
+    from pixie.turn.embedders import Embedders
 
 OLLAMA_URL = "http://127.0.0.1:11434"
 
@@ -47,6 +48,14 @@ class Services:
 
         return BUILT_IN
 
+    @cached_property
+    def embedders(self) -> "Embedders":
+        from pixie.turn.embedders import Embedders
+
+        return Embedders(self)
+
     def close(self) -> None:
+        if "embedders" in vars(self):
+            self.embedders.close()
         self.markers.close()
         self.database.close()
