@@ -1,0 +1,69 @@
+"""A pair's stored conversations, arranged for finding a resent history in them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+from pixie.turn.mind import Mind, Said
+from pixie.turn.resent.lines import Line, Stored
+
+
+@dataclass(slots=True, eq=False)
+class Thread:
+    """A conversation from the user's first message on."""
+
+    conversation: str
+    messages: list[Stored] = field(default_factory=list)
+
+    def add(self, new: Stored) -> None:
+        """An edit is stored last, but bears the time of the wording that it replaces."""
+        at = len(self.messages)
+        while at and _said_later(self.messages[at - 1], new):
+            at -= 1
+        if at or new.line.by_user:
+            self.messages.insert(at, new)
+
+    def place(self, message: Stored) -> int | None:
+        places = reversed(range(len(self.messages)))
+        return next((at for at in places if self.messages[at] is message), None)
+
+
+def _said_later(one: Stored, other: Stored) -> bool:
+    both = one.relayed and other.relayed
+    return bool(both and one.said_at and other.said_at and one.said_at > other.said_at)
+
+
+class Threads:
+    def __init__(self) -> None:
+        self.named: dict[str, Thread] = {}
+        self.begun_after: defaultdict[str, list[Thread]] = defaultdict(list)
+        self._saying: defaultdict[int, list[tuple[Thread, Stored]]] = defaultdict(list)
+        self.count = 0
+
+    def add(self, said: Said) -> None:
+        thread = self.named.setdefault(said.conversation, Thread(said.conversation))
+        message = Stored(Line(said.role, said.text), said.external_id, said.said_at)
+        thread.add(message)
+        if thread.messages and thread.messages[0] is message and message.context:
+            self.begun_after[message.context].append(thread)
+        self._saying[message.line.digest].append((thread, message))
+        self.count += 1
+
+    def saying(self, line: Line) -> list[tuple[Thread, Stored]]:
+        """Return the messages with these words, oldest first."""
+        return self._saying.get(line.digest, [])
+
+
+_OF_MIND: WeakKeyDictionary[Mind, Threads] = WeakKeyDictionary()
+
+
+def threads_of(mind: Mind | None) -> Threads:
+    """A mind only grows, and is replaced after an erasure, so its threads are never stale."""
+    if mind is None:
+        return Threads()
+    threads = _OF_MIND.setdefault(mind, Threads())
+    newest = list(islice(reversed(mind.said.values()), len(mind.said) - threads.count))
+    for said in reversed(newest):
+        threads.add(said)
+    return threads
