@@ -26,6 +26,7 @@ def model_for(run: Run) -> LanguageModel | None:
         services.ollama_url,
         name,
         window=services.settings.model_window,
+        threads=services.settings.model_threads,
         before_call=partial(_give_way, services),
         on_usage=partial(_account, run),
     )

@@ -30,6 +30,7 @@ class Settings(BaseSettings):
 
     model: str | None = None
     model_window: int = Field(default=8192, ge=4096, le=1_048_576)
+    model_threads: int | None = Field(default=None, ge=1, le=1024)
     embedder: str | None = None
     ollama_url: str | None = None
     ollama_shared: bool = True
