@@ -1,8 +1,10 @@
 """Train the perception heads: `python -m training.perception DATA CACHE`."""
 
-from collections import Counter
+import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import typer
@@ -10,19 +12,24 @@ import typer
 from pixie.ei.vocabulary import Feeling, Role
 from pixie.ei.wheel import sector
 from pixie.language.perception.features import Features
-from pixie.language.perception.heads import FEELINGS, MANNER, NO_SIGNAL, SIGNALS, manner_inputs
+from pixie.language.perception.heads import FEELINGS, MANNER, SIGNALS, manner_inputs
+from pixie.language.perception.likeness import Likeness
 from pixie.language.perception.network import Network, softmax
 from pixie.language.perception.perceiver import WEIGHTS
 from pixie.text.reading import Reading, Vectors
+from pixie.text.sentences import split_sentences
 from training import corpora
 from training.corpora import Rated
 from training.examples import TRAINING, Example, read_examples
-from training.fitting import Head, Recipe, fit
+from training.likeness import Head, fit_likeness
+from training.network import PartialLabels, fit_network
 from training.readings import Reader
 
-FEELING = Recipe(192, 7, 256, 2e-3, 0.35, 0.1, 0.3, 0.25, 6)
-MANNERS = Recipe(192, 30, 64, 2e-3, 0.4, 0.3, 0.4, 0.2, 2)
-SIGNAL = Recipe(128, 8, 256, 3e-3, 0.8, 0.1, 0.3, 0.2, 4)
+MANNER_LANDMARKS = 1000
+SIGNAL_LANDMARKS = {Role.USER: 1800, Role.ASSISTANT: 600}
+PUBLIC_NEGATIVES = 4000
+PUBLIC_WEIGHT = 0.25  # low, since a few of them are true corrections or cries for help
+EVENING = 0.25
 EXAMPLE_REPEATS = 4
 TRANSLATION = 0.8  # the cosine from which a row may be a held-out row's translation
 
@@ -37,7 +44,7 @@ GOEMOTIONS = {
     "confusion": "wonder",
     "curiosity": "curiosity",
     "desire": "hope",
-    "disappointment": "disappointment sadness",
+    "disappointment": "disappointment",
     "disapproval": "frustration anger",
     "disgust": "frustration",
     "embarrassment": "sadness",
@@ -64,10 +71,12 @@ def main(data: Path, cache: Path) -> None:
     reader, examples = Reader(cache), read_examples(TRAINING)
     comments, subtitles = corpora.goemotions(data, "train"), unseen_subtitles(data, reader)
     feeling = train_feeling(reader, comments, subtitles, examples)
-    networks = {"feeling": feeling, "manner": train_manner(reader, feeling, examples)}
+    models = {"feeling": feeling, "manner": train_manner(reader, feeling, examples)}
     for role in Role:
-        networks[role] = train_signals(reader, role, [*comments, *subtitles], examples)
-    packed = {key: value for name, net in networks.items() for key, value in net.pack(name).items()}
+        models[role] = train_signals(reader, role, [*comments, *subtitles], examples)
+    packed = {
+        key: value for name, model in models.items() for key, value in model.pack(name).items()
+    }
     np.savez_compressed(WEIGHTS, **packed)
 
 
@@ -95,48 +104,65 @@ def train_feeling(
     sizes = [len(comments), len(subtitles), len(examples)]
     # XED has no neutral class, so it teaches which emotion a text shows, not whether it shows one.
     ruled_out = np.repeat(_marks([(), (Feeling.NEUTRAL,), ()], FEELINGS), sizes, axis=0)
-    head = Head(_marks(names, FEELINGS), np.ones(len(names)), any_of=True, ruled_out=ruled_out)
+    labels = PartialLabels(_marks(names, FEELINGS), ruled_out)
     repeats = np.repeat([1, 1, EXAMPLE_REPEATS], sizes)
-    return fit(_vectors(readings), _features(readings), [head], FEELING, repeats)
+    return fit_network(_vectors(readings), _features(readings), labels, repeats)
 
 
-def train_manner(reader: Reader, feeling: Network, examples: list[Example]) -> Network:
+def train_manner(reader: Reader, feeling: Network, examples: list[Example]) -> Likeness:
+    examples = [example for example in examples if example.labels]
     readings = _read(reader, examples)
     vectors, features = _vectors(readings), _features(readings)
     feelings = softmax(feeling.scores(vectors, features))
     inputs = np.concatenate(
         [manner_inputs(vectors[[i]], feelings[[i]], e.role) for i, e in enumerate(examples)]
     )
-    return fit(inputs, features, [_manner_head(name, examples) for name in MANNER], MANNERS)
+    heads = [_manner_head(name, examples) for name in MANNER]
+    return fit_likeness(inputs, features, heads, MANNER_LANDMARKS)
 
 
 def train_signals(
     reader: Reader, role: Role, public: list[Rated], examples: list[Example]
-) -> Network:
-    rows = []  # sentence, vector, signals, repeats
-    for reading in _read(reader, public):
-        rows += [(*pair, (NO_SIGNAL,), 0.3) for pair in _sentences(reading)]
+) -> Likeness:
+    examples = [*examples, *(_hasty(example) for example in examples if _is_plain(example))]
+    rows = []  # sentence, vector, signals, weight
+    for reading in _read(reader, Random(0).sample(public, PUBLIC_NEGATIVES)):
+        rows += [(*pair, (), PUBLIC_WEIGHT) for pair in _sentences(reading)]
     for example, reading in zip(examples, _read(reader, examples), strict=True):
+        weight = 0.5 if example.made_from_choices else 0.8
         if example.signals and example.role is role:
-            rows.append((*_sentences(reading)[-1], example.signals, 5))
+            rows.append((*_sentences(reading)[-1], example.signals, 1.3 * weight))
         else:
-            rows += [(*pair, (NO_SIGNAL,), 3) for pair in _sentences(reading)]
-    sentences, vectors, signals, repeats = zip(*rows, strict=True)
-    head = Head(_marks(signals, SIGNALS[role]), np.ones(len(rows)), any_of=True)
+            rows += [(*pair, (), weight) for pair in _sentences(reading)]
+    sentences, vectors, signals, weights = zip(*rows, strict=True)
+    head = Head(_shares(signals, SIGNALS[role]), np.float32(weights))
     features = [Features.of(sentence) for sentence in sentences]
-    return fit(np.stack(vectors), features, [head], SIGNAL, np.array(repeats))
+    return fit_likeness(np.stack(vectors), features, [head], SIGNAL_LANDMARKS[role])
+
+
+def _is_plain(example: Example) -> bool:
+    return not example.made_from_choices and len(split_sentences(example.text)) == 1
+
+
+def _hasty(example: Example) -> Example:
+    """Return the example as someone in a hurry would type it."""
+    text = re.sub(r"[,.!?']", "", example.text.lower())
+    return replace(example, text=text, made_from_choices=True)
 
 
 def _manner_head(name: str, examples: list[Example]) -> Head:
     if name == "arousal":
         levels = np.float32([example.arousal or 0 for example in examples])
-        return Head(np.column_stack((1 - levels, levels)), 4.0 * (levels > 0))
-    labels = [example.labels.get(name, ()) for example in examples]
+        return Head(levels[:, None], np.float32(levels > 0))
+    targets = _shares([example.labels.get(name, ()) for example in examples], MANNER[name])
     # How many examples a label has says little about how often it occurs, so even them out in part.
-    counts = Counter(names[0] for names in labels if names)
-    usual = counts.total() / len(counts)
-    weights = [(usual / counts[names[0]]) ** 0.4 if names else 0 for names in labels]
-    return Head(_marks(labels, MANNER[name]), np.float32(weights), any_of=name not in ("speech_acts", "strategy"))
+    counts = targets.sum(axis=0)
+    return Head(targets * (counts.mean() / counts) ** EVENING, targets.sum(axis=1))
+
+
+def _shares(rows: Sequence[Collection[str]], classes: Sequence[str]) -> Vectors:
+    marks = _marks(rows, classes)
+    return marks / np.maximum(marks.sum(axis=1, keepdims=True), 1)
 
 
 def _marks(rows: Sequence[Collection[str]], classes: Sequence[str]) -> Vectors:

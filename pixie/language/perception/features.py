@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from pixie.language.perception.lexicon import WORD_CLASSES
+from pixie.language.perception.lexicon import FILLERS, WORD_CLASSES
 from pixie.text.reading import Vectors
 
 Keys = NDArray[np.uint32]
@@ -30,9 +30,12 @@ _SURFACE = {
     "digit": r"\d",
 }
 _PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SURFACE.items()]
-CUES = (*WORD_CLASSES, *_SURFACE, "lower_case")
+# How a sentence opens tells an order ("Stop asking") from a report ("I stopped asking").
+_OPENERS = "i my you your they that not ask could stop lasting keep speak".split()
+CUES = (*WORD_CLASSES, *_SURFACE, *(f"^{name}" for name in _OPENERS), "lower_case")
 _COLUMN = {name: column for column, name in enumerate(CUES)}
 _CLASS_OF = {word: name for name, words in WORD_CLASSES.items() for word in words.split()}
+_CLASS_OF |= dict.fromkeys(FILLERS.split(), "filler")
 _NEGATION_REACH = 3  # words
 _STEM = 5  # letters
 
@@ -52,10 +55,10 @@ class Features:
             _CLASS_OF.get(pair) or _CLASS_OF.get(token)
             for token, pair in zip(tokens, pairs, strict=True)
         ]
-        outline = ["^", *filter(None, classes), "$"]
+        outline = ["^", *(name for name in classes if name and name != "filler"), "$"]
         names = [*pairs, *_negated(tokens, classes), *map(" ".join, pairwise(outline))]
         names += [token[:_STEM] + "-" for token in tokens if len(token) >= _STEM]
-        cues = [*outline[1:-1], *_surface(sentence)]
+        cues = [*outline[1:-1], *_opening(classes), *_surface(sentence)]
         return cls(
             frozenset(map(crc32, map(str.encode, names))), frozenset(_COLUMN[cue] for cue in cues)
         )
@@ -88,6 +91,11 @@ def _negated(tokens: list[str], classes: list[str | None]) -> Iterator[str]:
         if name:
             yield f"¬<{name}>" if reach > 0 else f"<{name}>"
         reach = _NEGATION_REACH if name == "not" else reach - 1 if token.isalnum() else 0
+
+
+def _opening(classes: list[str | None]) -> list[str]:
+    first = next((name for name in classes if name not in ("please", "filler")), None)
+    return [f"^{first}"] if first in _OPENERS else []
 
 
 def _surface(sentence: str) -> list[str]:

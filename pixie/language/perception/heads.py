@@ -1,4 +1,4 @@
-"""What each network's outputs stand for. Training and perception share this layout."""
+"""What each model's outputs stand for. Training and perception share this layout."""
 
 from itertools import accumulate, pairwise
 
@@ -19,15 +19,15 @@ from pixie.ei.vocabulary import (
 from pixie.text.reading import Vectors
 
 FEELINGS = tuple(Feeling)
-NO_SIGNAL = "none"
+_FEELING_GAIN = 2  # beside a cue
 _OF_REPLIES = (Signal.ISOLATING, Signal.CONNECTING)
 # Judged sentence by sentence. A cry for help is among them so that a long message cannot bury it.
 SIGNALS: dict[Role, tuple[str, ...]] = {
-    Role.USER: (NO_SIGNAL, SpeechAct.CRY_FOR_HELP, *(s for s in Signal if s not in _OF_REPLIES)),
-    Role.ASSISTANT: (NO_SIGNAL, *_OF_REPLIES),
+    Role.USER: (SpeechAct.CRY_FOR_HELP, *(s for s in Signal if s not in _OF_REPLIES)),
+    Role.ASSISTANT: _OF_REPLIES,
 }
 MANNER: dict[str, tuple[str, ...]] = {
-    "arousal": ("calm", "aroused"),
+    "arousal": ("level",),
     "mode": tuple(Mode),
     "intent": tuple(Intent),
     "tone": tuple(Tone),
@@ -43,4 +43,4 @@ MANNER_COLUMNS = {head: slice(*bounds) for head, bounds in zip(MANNER, _BOUNDS, 
 def manner_inputs(vectors: Vectors, feelings: Vectors, role: Role) -> Vectors:
     """The manner has few examples, so it builds on the emotion, which has many."""
     is_reply = np.full((len(vectors), 1), role is Role.ASSISTANT, dtype=np.float32)
-    return np.concatenate((vectors, feelings, is_reply), axis=1)
+    return np.concatenate((vectors, _FEELING_GAIN * feelings, is_reply), axis=1)

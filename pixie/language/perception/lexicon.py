@@ -4,8 +4,11 @@ No class decides anything: each is only an input, and training gives it its weig
 Words are spelt as `features.words` spells them, and `_` joins a phrase of two.
 """
 
+# What may come before a sentence's real first word.
+FILLERS = ", ok okay oh hey and but also btw ugh honestly seriously und aber ach ubrigens"
+
 WORD_CLASSES = {
-    "i": "i im ive id ich",
+    "i": "i im ive id ill ich",
     "me": "me myself mich mir",
     "my": "my mine mein meine meinen meinem meiner meins",
     "you": "you u youre youve youd youll ur yourself du dich dir",
@@ -24,9 +27,10 @@ WORD_CLASSES = {
     "stop": "stop quit drop cut enough knock skip ditch avoid spare lay_off no_more refrain cease "
     "hor aufhoren lass lassen schluss genug reicht spar unterlass verzichte verzichten weglassen "
     "stopp verschon",
-    "lasting": "always anymore any_more again ever constantly every whenever now_on going_forward "
+    "lasting": "always from_now from_here from_today all_times anymore any_more again ever constantly every whenever now_on going_forward "
     "in_future henceforth future next_time immer nie_wieder ab_jetzt ab_sofort ab_heute kunftig "
-    "zukunft zukunftig standig dauernd jedes jede jeder jedem jeden nicht_mehr nun_an jetzt_an",
+    "zukunft zukunftig standig dauernd jedes jede jeder jedem jeden nicht_mehr nun_an jetzt_an "
+    "von_nun grundsatzlich generell stets rule regel",
     "keep": "keep continue stay carry_on more_of more_like weiter weiterhin bleib bleiben "
     "beibehalten behalt behalte mehr_davon ofter",
     "speak": "say saying talk talking speak speaking write writing call calling address use using "
@@ -44,7 +48,7 @@ WORD_CLASSES = {
     "jargon swear swearing puns aufzahlungen stichpunkte stichpunkten listen sternchen kosenamen "
     "spitznamen ausrufezeichen englisch deutsch floskeln anglizismen fluchen gendern",
     "told": "told said asked says tells telling_him telling_her yelled sagte gesagt meinte gebeten "
-    "gefragt sagt meint",
+    "gefragt sagt meint asking_him asking_her begged promised soll",
     "good": "good great perfect nice helpful helped useful excellent brilliant awesome love loved "
     "like liked spot_on exactly gut gute guter super toll tolle perfekt perfekte klasse prima "
     "hilfreich geholfen genau mag gefallt spitze top",
@@ -71,9 +75,10 @@ WORD_CLASSES = {
     "andere anderen jemand jemanden jemandem kollegen therapeutin therapeut arzt arztin chef",
     "thanks": "thanks thank thx ty grateful appreciate danke dank dankbar dankeschon merci",
     "help": "help hilfe hilf helfen",
-    "despair": "hopeless pointless worthless unbearable suicide suicidal die kill_myself cope "
+    "despair": "hopeless pointless worthless unbearable suicide suicidal to_die wanna_die kill_myself hurt_myself my_life alive way_out no_point no_reason take_it cope "
     "breaking drowning disappear burden panic panicking desperate go_on give_up hoffnungslos "
-    "sinnlos wertlos unertraglich sterben umbringen verzweifelt verschwinden panik aufgeben kraft",
+    "sinnlos wertlos unertraglich sterben umbringen verzweifelt verschwinden panik aufgeben kraft "
+    "ausweg keinen_sinn am_ende aushalten ertrage antun weiterleben mehr_leben",
     "laugh": "lol lmao haha hahaha hehe rofl xd hihi 😂 🤣 😅 😜 😉 😏 😆 😄",
     "glad": "happy glad excited thrilled delighted proud yay amazing wonderful glucklich froh "
     "freue freu freut stolz begeistert juhu wunderbar herrlich 😊 😍 🥰 ❤ 🎉 🥳 😁 🙂",
@@ -89,5 +94,5 @@ WORD_CLASSES = {
     "extrem wirklich voll mega vollig unglaublich richtig",
     "slightly": "bit little slightly kinda somewhat maybe perhaps guess bisschen etwas vielleicht "
     "irgendwie wohl eher",
-    "slang": "bro bruh dude yo fr ngl tbh lowkey sus lit slay idk rn digga alter ey lan safe cringe",
+    "slang": "bro bruh dude yo ngl tbh lowkey sus lit slay idk rn digga alter ey cringe",
 }

@@ -1,18 +1,18 @@
-"""The one shape of network that every head uses."""
+"""The emotion head, which has enough examples to learn from single words."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixie.language.perception.features import Features, Keys, with_cues
+from pixie.language.perception.packing import Packable
 from pixie.text.reading import Vectors
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Network:
+class Network(Packable):
     """One hidden layer over the vector and the cues, plus a score for each known word."""
 
     hidden: Vectors
@@ -21,17 +21,6 @@ class Network:
     output_bias: Vectors
     keys: Keys  # sorted
     word_scores: Vectors  # one row for each key
-
-    @classmethod
-    def unpack(cls, name: str, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        stored = [arrays[f"{name}.{field.name}"] for field in fields(cls)]
-        return cls(*(_cast(array, np.float32) for array in stored))
-
-    def pack(self, name: str) -> dict[str, NDArray[Any]]:
-        return {
-            f"{name}.{field.name}": _cast(getattr(self, field.name), np.float16)
-            for field in fields(self)
-        }
 
     def scores(self, inputs: Vectors, features: Sequence[Features]) -> Vectors:
         """Return a row of logits for each row of inputs."""
@@ -59,7 +48,3 @@ def softmax(scores: Vectors) -> Vectors:
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares: Vectors = raised / raised.sum(axis=-1, keepdims=True)
     return shares
-
-
-def _cast(array: NDArray[Any], precision: type[np.floating[Any]]) -> NDArray[Any]:
-    return array.astype(precision) if array.dtype.kind == "f" else array

@@ -1,16 +1,15 @@
 """From the heads' scores to the labels of one utterance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
+from math import log
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Dynamic, Feeling, Role, Signal, SpeechAct
-from pixie.ei.wheel import sector
+from pixie.ei.wheel import Group, group, sector
 from pixie.errors import InvalidInput
 from pixie.language.perception.features import Features
 from pixie.language.perception.heads import (
@@ -20,26 +19,38 @@ from pixie.language.perception.heads import (
     SIGNALS,
     manner_inputs,
 )
+from pixie.language.perception.likeness import Likeness
 from pixie.language.perception.network import Network, softmax
+from pixie.language.perception.packing import Arrays
 from pixie.text.reading import Reading, Vectors
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-NEUTRAL_WEIGHT = 0.3
+# Neutral is one class against eight sectors that split the vote, so it has to win clearly.
+NEUTRAL_WEIGHT = 0.27
 EMOTION_SURE = 0.4
-STRATEGY_SURE = 0.4
-SIGNAL_SURE = 0.6
-FURTHER_ACT = 0.35  # of the likeliest act's probability
+STRATEGY_SURE = 0.33
+FURTHER_ACT = 0.45  # of the likeliest act's score
 MOST_ACTS = 3
-_SECTOR = np.array([sector(name) or 0 for name in FEELINGS])
+# Regression pulls towards the middle, and the rules need the ends of the range.
+AROUSAL_MIDDLE, AROUSAL_STRETCH = 0.35, 1.25
+# Every further sentence is one more chance of a false alarm, so the bar rises, up to a point.
+CAUTION, CAUTIOUS_UP_TO = 0.06, 5
+_CORRECTIONS = [name for name in SIGNALS[Role.USER] if isinstance(name, Signal)]
+# Signals of one family pool their scores: a plain correction of unclear kind is still one.
+_FAMILIES: dict[Role, list[tuple[Sequence[str], float]]] = {
+    Role.USER: [([SpeechAct.CRY_FOR_HELP], 0.36), (_CORRECTIONS, 0.42)],
+    Role.ASSISTANT: [([Signal.ISOLATING], 0.28), ([Signal.CONNECTING], 0.3)],
+}
+_SECTORS = np.array([sector(name) or 0 for name in FEELINGS])
 
 
 class Perceiver:
     """Labels utterances. It keeps no state, so threads may share it."""
 
-    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
+    def __init__(self, weights: Arrays) -> None:
         self._feeling = Network.unpack("feeling", weights)
-        self._manner = Network.unpack("manner", weights)
-        self._signals = {role: Network.unpack(role, weights) for role in Role}
+        self._manner = Likeness.unpack("manner", weights)
+        self._signals = {role: Likeness.unpack(role, weights) for role in Role}
 
     def perceive(self, reading: Reading, role: Role) -> Labels:
         """Label a text that the built-in encoder has read."""
@@ -47,35 +58,39 @@ class Perceiver:
         whole, vector = [Features.union(sentences)], reading.vector[None]
         feelings = softmax(self._feeling.scores(vector, whole))
         scores = self._manner.scores(manner_inputs(vector, feelings, role), whole)[0]
-        manner = {head: softmax(scores[columns]) for head, columns in MANNER_COLUMNS.items()}
-        found = _signals(softmax(self._signals[role].scores(reading.vectors, sentences)), role)
-        emotion, certainty = _emotion(feelings[0])
-        cries = SpeechAct.CRY_FOR_HELP in found
-        acts = [SpeechAct.CRY_FOR_HELP] * cries + _acts(manner["speech_acts"])
-        best = {head: MANNER[head][shares.argmax()] for head, shares in manner.items()}
+        manner = {head: scores[columns] for head, columns in MANNER_COLUMNS.items()}
+        best = {head: MANNER[head][manner[head].argmax()] for head in MANNER}
+        found = _signals(self._signals[role].scores(reading.vectors, sentences), role)
+        emotion, sure = _emotion(feelings[0])
+        acts = _acts(manner["speech_acts"])
+        if SpeechAct.CRY_FOR_HELP in found:
+            acts.insert(0, SpeechAct.CRY_FOR_HELP)
+            best["relationship_dynamic"] = Dynamic.HELP_SEEKING
+            # A quiet cry often has no emotional word in it, and must not be met with cheer.
+            emotion = emotion if group(emotion) is Group.NEGATIVE else Feeling.SADNESS
         has_strategy = role is Role.ASSISTANT and manner["strategy"].max() >= STRATEGY_SURE
         return Labels(
             emotion=emotion,
-            arousal=round(float(manner["arousal"][1]), 2),
+            arousal=_arousal(float(manner["arousal"][0])),
             mode=best["mode"],
             language_style=best["language_style"],
-            relationship_dynamic=Dynamic.HELP_SEEKING if cries else best["relationship_dynamic"],
+            relationship_dynamic=best["relationship_dynamic"],
             tone=best["tone"],
             intent=best["intent"],
             speech_acts=tuple(acts[:MOST_ACTS]),
             signals=tuple(name for name in found if isinstance(name, Signal)),
             strategy=best["strategy"] if has_strategy else None,
-            emotion_sure=certainty >= EMOTION_SURE,
+            emotion_sure=sure,
         )
 
     def signal_sentence(self, reading: Reading, signal: str) -> str:
         """Return the sentence that carries a signal most clearly, verbatim."""
-        role = next((role for role in Role if signal in SIGNALS[role][1:]), None)
+        role = next((role for role in Role if signal in SIGNALS[role]), None)
         if role is None:
             raise InvalidInput(f"There is no signal called {signal!r}.")
         sentences = [Features.of(sentence) for sentence in reading.sentences]
-        shares = softmax(self._signals[role].scores(reading.vectors, sentences))
-        return reading.sentences[shares[:, SIGNALS[role].index(signal)].argmax()]
+        scores = self._signals[role].scores(reading.vectors, sentences)
+        return reading.sentences[int(scores[:, SIGNALS[role].index(signal)].argmax())]
 
 
 @cache
@@ -85,19 +100,34 @@ def load_perceiver() -> Perceiver:
         return Perceiver(weights)
 
 
-def _emotion(shares: Vectors) -> tuple[Feeling, float]:
-    sectors = np.bincount(_SECTOR, shares)
+def _emotion(shares: Vectors) -> tuple[Feeling, bool]:
+    """Choose the sector first, so that two shades of one feeling do not lose to a third."""
+    sectors = np.bincount(_SECTORS, shares)
     sectors[0] *= NEUTRAL_WEIGHT
     best = sectors.argmax()
-    return FEELINGS[(shares * (best == _SECTOR)).argmax()], float(sectors[best] / sectors.sum())
+    emotion = FEELINGS[int((shares * (best == _SECTORS)).argmax())]
+    return emotion, bool(sectors[best] >= EMOTION_SURE * sectors.sum())
 
 
-def _signals(shares: Vectors, role: Role) -> Sequence[str]:
-    """Return the likeliest signal of each sentence that surely has one, without repeats."""
-    carriers = shares[shares[:, 0] <= 1 - SIGNAL_SURE, 1:]
-    return list(dict.fromkeys(SIGNALS[role][1 + column] for column in carriers.argmax(axis=1)))
+def _arousal(score: float) -> float:
+    stretched = AROUSAL_MIDDLE + AROUSAL_STRETCH * (score - AROUSAL_MIDDLE)
+    return round(min(max(stretched, 0.1), 1.0), 2)
 
 
-def _acts(shares: Vectors) -> list[str]:
-    order = (-shares).argsort()[:MOST_ACTS]
-    return [MANNER["speech_acts"][i] for i in order if shares[i] >= FURTHER_ACT * shares[order[0]]]
+def _signals(scores: Vectors, role: Role) -> list[str]:
+    """Return each family's likeliest signal in each sentence that has one, without repeats."""
+    caution = CAUTION * log(min(len(scores), CAUTIOUS_UP_TO))
+    sentences = [dict(zip(SIGNALS[role], row, strict=True)) for row in scores.tolist()]
+    found = (
+        max(family, key=sentence.__getitem__)
+        for sentence in sentences
+        for family, bar in _FAMILIES[role]
+        if sum(sentence[name] for name in family) >= bar + caution
+    )
+    return list(dict.fromkeys(found))
+
+
+def _acts(scores: Vectors) -> list[str]:
+    first, *others = (-scores).argsort()[:MOST_ACTS]
+    likely = [i for i in others if scores[i] >= FURTHER_ACT * scores[first]]
+    return [MANNER["speech_acts"][i] for i in (first, *likely)]

@@ -1,7 +1,7 @@
 """Fits a `Network` by Adam.
 
 The loss is written out because the corpora label in part: a row may say "one of these
-emotions", "if any emotion at all, this one", or nothing about a head.
+emotions", or "if any emotion at all, this one".
 """
 
 from collections import Counter
@@ -15,58 +15,44 @@ from pixie.language.perception.features import Features, Keys, with_cues
 from pixie.language.perception.network import Network, known_rows, softmax, word_weight
 from pixie.text.reading import Vectors
 
-WIDTH = 384
+HIDDEN = 160
+EPOCHS = 7
+BATCH = 256
+RATE, WORD_RATE, DECAY = 2e-3, 0.35, 0.1
+DROPOUT = 0.3
+WORDLESS = 0.25  # share of rows seen without their words, for the sake of other languages
+LEAST_COUNT = 9  # of a word that gets scores of its own
 VECTOR_GAIN = 8.0  # brings a unit vector's entries to the size of the cues
 
 
 @dataclass(frozen=True)
-class Head:
-    """One softmax. Each array has a row for each text."""
+class PartialLabels:
+    """Each array has a row for each text, and marks classes with 1."""
 
-    targets: Vectors
-    weights: Vectors  # 0 where the text is unlabelled
-    any_of: bool = False  # any target is right, rather than all in their shares
-    ruled_out: Vectors | None = None  # 1 for classes that the labeller could not choose
+    possible: Vectors  # any one of them is right
+    ruled_out: Vectors  # the labeller could not choose them
 
     def gradient(self, scores: Vectors, rows: np.ndarray) -> Vectors:
-        shares = softmax(scores if self.ruled_out is None else scores - 30 * self.ruled_out[rows])
-        wanted = self.targets[rows] * (shares + 1e-3 if self.any_of else 1)
-        wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-9)
-        return (shares - wanted) * self.weights[rows, None]
+        shares = softmax(scores - 30 * self.ruled_out[rows])
+        wanted = self.possible[rows] * (shares + 1e-3)
+        return np.float32(shares - wanted / wanted.sum(axis=1, keepdims=True))
 
 
-@dataclass(frozen=True)
-class Recipe:
-    hidden: int
-    epochs: int
-    batch: int
-    rate: float
-    word_rate: float
-    decay: float
-    dropout: float
-    wordless: float  # share of rows seen without their words, for the sake of other languages
-    least_count: int
-
-
-def fit(
-    inputs: Vectors,
-    features: Sequence[Features],
-    heads: Sequence[Head],
-    recipe: Recipe,
-    repeats: np.ndarray | None = None,
+def fit_network(
+    vectors: Vectors, features: Sequence[Features], labels: PartialLabels, repeats: np.ndarray
 ) -> Network:
-    """`repeats` says how often a row is seen in an epoch, on average."""
+    """`repeats` says how often each row is seen in an epoch."""
     random = np.random.default_rng(0)
-    repeats = np.ones(len(inputs)) if repeats is None else repeats
-    dense = with_cues(inputs, features)
-    gain = np.where(np.arange(dense.shape[1]) < WIDTH, VECTOR_GAIN, 1).astype(np.float32)
+    dense = with_cues(vectors, features)
+    gain = np.float32(np.where(np.arange(dense.shape[1]) < vectors.shape[1], VECTOR_GAIN, 1))
     mean = dense.mean(axis=0)
     dense = (dense - mean) * gain
-    keys = _vocabulary(features, repeats, recipe.least_count)
+    keys = _vocabulary(features, repeats)
     words = _word_matrix(keys, features)
-    learner = _Learner(dense.shape[1], len(keys), heads, recipe, random)
-    steps = int(recipe.epochs * repeats.sum() / recipe.batch)
-    order = np.concatenate([_epoch(repeats, random) for _ in range(recipe.epochs)])
+    learner = _Learner(dense.shape[1], len(keys), labels, random)
+    epoch = np.repeat(np.arange(len(repeats)), repeats)
+    order = np.concatenate([random.permutation(epoch) for _ in range(EPOCHS)])
+    steps = len(order) // BATCH
     for step, rows in enumerate(np.array_split(order, steps)):
         learner.step(dense[rows], words[rows], rows, pace=1 - step / steps)
     hidden, hidden_bias, output, output_bias = learner.layers
@@ -76,20 +62,14 @@ def fit(
 
 class _Learner:
     def __init__(
-        self,
-        inputs: int,
-        keys: int,
-        heads: Sequence[Head],
-        recipe: Recipe,
-        random: np.random.Generator,
+        self, inputs: int, keys: int, labels: PartialLabels, random: np.random.Generator
     ) -> None:
-        self.heads, self.recipe, self.random = heads, recipe, random
-        self.bounds = np.cumsum([head.targets.shape[1] for head in heads])
-        hidden, outputs = recipe.hidden, self.bounds[-1]
+        self.labels, self.random = labels, random
+        outputs = labels.possible.shape[1]
         self.layers = [
-            random.standard_normal((inputs, hidden), np.float32) * inputs**-0.5,
-            np.zeros(hidden, np.float32),
-            random.standard_normal((hidden, outputs), np.float32) * 0.02,
+            random.standard_normal((inputs, HIDDEN), np.float32) * inputs**-0.5,
+            np.zeros(HIDDEN, np.float32),
+            random.standard_normal((HIDDEN, outputs), np.float32) * 0.02,
             np.zeros(outputs, np.float32),
         ]
         self.moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in self.layers]
@@ -99,33 +79,30 @@ class _Learner:
 
     def step(self, dense: Vectors, words: csr_array, rows: np.ndarray, pace: float) -> None:
         first, first_bias, second, second_bias = self.layers
-        dense = dense * self._mask(dense.shape, self.recipe.dropout / 2)
+        dense = dense * self._mask(dense.shape, DROPOUT / 2)
         hidden = dense @ first + first_bias
-        gate = (hidden > 0) * self._mask(hidden.shape, self.recipe.dropout)
+        gate = (hidden > 0) * self._mask(hidden.shape, DROPOUT)
         hidden *= gate
-        worded = self.random.random((len(rows), 1)) >= self.recipe.wordless
-        error = self._error(hidden @ second + second_bias + (words @ self.words) * worded, rows)
+        worded = self.random.random((len(rows), 1)) >= WORDLESS
+        scores = hidden @ second + second_bias + (words @ self.words) * worded
+        error = self.labels.gradient(scores, rows)
         back = (error @ second.T) * gate
         self._adam([dense.T @ back, back.sum(axis=0), hidden.T @ error, error.sum(axis=0)], pace)
         self._adagrad(words, error * worded)
-
-    def _error(self, scores: Vectors, rows: np.ndarray) -> Vectors:
-        parts = zip(self.heads, np.split(scores, self.bounds[:-1], axis=1), strict=True)
-        return np.hstack([head.gradient(part, rows) for head, part in parts], dtype=np.float32)
 
     def _mask(self, shape: tuple[int, ...], dropped: float) -> Vectors:
         return (self.random.random(shape, np.float32) >= dropped) / np.float32(1 - dropped)
 
     def _adam(self, gradients: list[Vectors], pace: float) -> None:
         self.steps += 1
-        rate = self.recipe.rate * pace
+        rate = RATE * pace
         unbiased = rate * (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         for layer, (mean, square), gradient in zip(
             self.layers, self.moments, gradients, strict=True
         ):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
-            layer *= 1 - rate * self.recipe.decay
+            layer *= 1 - rate * DECAY
             layer -= unbiased * mean / (np.sqrt(square) + 1e-6)
 
     def _adagrad(self, words: csr_array, error: Vectors) -> None:
@@ -133,19 +110,14 @@ class _Learner:
         seen, columns = np.unique(words.indices, return_inverse=True)
         gradient = csr_array((words.data, columns, words.indptr), (len(error), len(seen))).T @ error
         self.word_squares[seen] += (gradient**2).sum(axis=1, keepdims=True)
-        self.words[seen] -= self.recipe.word_rate * gradient / np.sqrt(self.word_squares[seen])
+        self.words[seen] -= WORD_RATE * gradient / np.sqrt(self.word_squares[seen])
 
 
-def _epoch(repeats: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    counts = (repeats + random.random(len(repeats))).astype(int)
-    return random.permutation(np.repeat(np.arange(len(repeats)), counts))
-
-
-def _vocabulary(features: Sequence[Features], repeats: np.ndarray, least_count: int) -> Keys:
+def _vocabulary(features: Sequence[Features], repeats: np.ndarray) -> Keys:
     counts: Counter[int] = Counter()
     for item, times in zip(features, repeats, strict=True):
         counts.update(dict.fromkeys(item.keys, times))
-    return np.array(sorted(key for key, count in counts.items() if count >= least_count), np.uint32)
+    return np.array(sorted(key for key, count in counts.items() if count >= LEAST_COUNT), np.uint32)
 
 
 def _word_matrix(keys: Keys, features: Sequence[Features]) -> csr_array:
