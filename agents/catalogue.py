@@ -14,6 +14,7 @@ from pixie.agents.reactivate import reactivate
 from pixie.agents.reflect import reflect
 from pixie.agents.retention import retention
 from pixie.agents.run import Run
+from pixie.agents.validate import validate
 from pixie.store import entries, messages
 from pixie.store.database import Db
 from pixie.store.jobs import Job
@@ -25,6 +26,7 @@ AGENTS: dict[Job, Callable[[Run], None]] = {
     Job.DECAY: decay,
     Job.REFLECT: reflect,
     Job.REACTIVATE: reactivate,
+    Job.VALIDATE: validate,
     Job.GAPS: gaps,
     Job.PATTERNS: patterns,
     Job.DISTILL: distill,

@@ -1,54 +1,96 @@
 """Turn what memory leaves open into questions that the character may ask."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
-from hashlib import blake2b
+from datetime import datetime, timedelta
 
-from pixie.adaptation.gaps import Gap, Told, find_gaps
+from pixie.adaptation.axes import Knobs
+from pixie.adaptation.gaps import Contradiction, Gap, Told, find_gaps
+from pixie.adaptation.gaps.contradictions import evident
+from pixie.adaptation.gaps.events import next_end, period_of
+from pixie.adaptation.gaps.gap import SOURCES
 from pixie.adaptation.gaps.people import RECENT
+from pixie.agents.agenda import renew
 from pixie.agents.retelling import retold, said_since
 from pixie.agents.run import Run
-from pixie.regulation import topics
-from pixie.regulation.topics import Topic
-from pixie.store import log, nodes, pairs
+from pixie.memory.node import Node, State
+from pixie.regulation.topics import Kind, Topic, new_topic
+from pixie.store import characters, entries, log, nodes
+from pixie.store.database import Db
 from pixie.store.messages import Message
-from pixie.store.regulation import TOPICS
 from pixie.text.languages import language_of
+from pixie.text.reading import Vectors
 
 EVERY = timedelta(weeks=1)
+
+Remembered = Sequence[tuple[Node, Vectors]]
+
+
+def next_event_over(db: Db, run: Run) -> datetime | None:
+    """ "How did it go?" cannot wait for the weekly run."""
+    ends = (period_of(event).end for event in entries.announced(db, run.pair))
+    return min((end for end in ends if end > run.now), default=None)
 
 
 def gaps(run: Run) -> None:
     with run.read() as db:
         said = said_since(db, run, run.now - RECENT)
-        older = nodes.told_before(db, run.pair, said[0].id if said else None)
-        raised = {topic.id for topic in TOPICS.load(db, run.pair.id)}
-    told = [Told(n.content.statement, n.content.said_at, v) for n, v in older] + _told(run, said)
-    language = language_of(" ".join(each.statement.text for each in told[-100:]))
-    thresholds = run.services.thresholds
-    found = find_gaps(told, now=run.now, language=language, raised=raised, thresholds=thresholds)
+        remembered = nodes.told(db, run.pair)
+        unjudged = set(nodes.unjudged(db, run.pair.id))
+        knobs = Knobs(characters.load(db, run.pair.key.character).axes)
+    told = list(_told(run, remembered, said))
+    found = find_gaps(
+        told,
+        _contradictions(remembered, unjudged, run.now),
+        now=run.now,
+        language=language_of(" ".join(each.statement.text for each in told[-100:])),
+        thresholds=run.services.thresholds,
+    )
     with run.write() as db:
-        pairs.lock(db, run.pair.id)
-        new = [_topic(gap, run) for gap in found]
-        if changed := topics.admit(TOPICS.load(db, run.pair.id), new, run.now):
-            TOPICS.put(db, run.pair.id, changed)
-            pairs.change_outlook(db, run.pair.id)
-        run.counts.update(statements=len(told), raised=len(new))
+        renew(db, run, SOURCES, [_topic(gap, knobs, run.now) for gap in found])
+        run.counts.update(statements=len(told), gaps=len(found))
         run.log(log.Kind.CALCULATION, **run.counts, too_few=not told)
+    run.again = next_end(told, run.now)
 
 
-def _told(run: Run, said: Sequence[Message]) -> list[Told]:
+def _told(run: Run, remembered: Remembered, said: Sequence[Message]) -> Iterator[Told]:
+    """Recent talk is read again, as news of an event is often too slight to become a memory."""
+    recent = {message.id for message in said}
+    for node, vector in remembered:
+        if node.content.statement.message_id not in recent:
+            yield Told(node.content.statement, node.content.said_at, vector)
+    for message, statements, _ in retold(run, said):
+        whole = message.utterance.reading.vector
+        for one in statements:
+            yield Told(one, message.said_at, whole if one.vector is None else one.vector)
+
+
+def _contradictions(
+    remembered: Remembered, unjudged: Collection[int], now: datetime
+) -> list[Contradiction]:
+    """What a model has let stand side by side is no contradiction."""
+    standing = {
+        Told(node.content.statement, node.last_said_at, vector): node.id
+        for node, vector in remembered
+        if node.state is not State.SUPERSEDED
+    }
     return [
-        Told(one, m.said_at, m.utterance.reading.vector if one.vector is None else one.vector)
-        for m, statements, _ in retold(run, said)
-        for one in statements
+        each
+        for each in evident(standing)
+        if now - each.newer.said_at <= RECENT and any(standing[side] in unjudged for side in each)
     ]
 
 
-def _topic(gap: Gap, run: Run) -> Topic:
-    cited = map(str, gap.message_ids)
-    new = topics.new_topic(
-        "question", gap.kind, gap.text, gap.salience, run.now, source="gaps", message_ids=cited
+def _topic(gap: Gap, knobs: Knobs, now: datetime) -> Topic:
+    topic = new_topic(
+        Kind.QUESTION,
+        gap.subject,
+        gap.text,
+        gap.salience,
+        now,
+        source=gap.kind.source,
+        due_at=gap.open_since,
+        message_ids=map(str, gap.message_ids),
     )
-    return replace(new, id=blake2b(gap.key.encode(), digest_size=5).hexdigest())
+    lasts = timedelta(seconds=knobs.topic_lifetime((topic.expires_at - now).total_seconds()))
+    return replace(topic, id=gap.id, expires_at=now + lasts)

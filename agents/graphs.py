@@ -1,7 +1,7 @@
 """The graphs that this worker has lately worked on, so that a long import reads each node once."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
@@ -18,12 +18,20 @@ KEPT = 4
 _kept: WeakKeyDictionary[Services, LRUCache[int, tuple[Version, Graph]]] = WeakKeyDictionary()
 
 
-@contextmanager
-def rewriting_graph(run: Run) -> Iterator[tuple[Db, Graph]]:
+def rewriting_graph(run: Run) -> AbstractContextManager[tuple[Db, Graph]]:
     """Write with the pair's graph at hand. One that was changed and not committed is dropped."""
+    return _with_graph(run, run.write())
+
+
+def reading_graph(run: Run) -> AbstractContextManager[tuple[Db, Graph]]:
+    return _with_graph(run, run.read())
+
+
+@contextmanager
+def _with_graph(run: Run, transaction: AbstractContextManager[Db]) -> Iterator[tuple[Db, Graph]]:
     kept = _kept.setdefault(run.services, LRUCache(KEPT))
     seen, graph = kept.pop(run.pair.id, (None, Graph()))
-    with run.write() as db:
+    with transaction as db:
         current = pairs.version_of(db, run.pair)
         if seen is None or not current.continues(seen):
             seen, graph = None, Graph()

@@ -1,6 +1,7 @@
 """Promote the entries that are due, in the order in which they fell due."""
 
 from pixie.agents.distill import next_distillation
+from pixie.agents.gaps import next_event_over
 from pixie.agents.graphs import rewriting_graph
 from pixie.agents.reactivate import next_scan
 from pixie.agents.run import Run, night_after
@@ -17,6 +18,8 @@ def promote_due(run: Run) -> None:
     with run.read() as db:
         due = entries.due(db, run.pair, run.batch(BATCH))
         run.wake(Job.REACTIVATE, next_scan(db, run))
+        if over := next_event_over(db, run):
+            run.wake(Job.GAPS, over)
     if not due:
         with run.write():
             return
@@ -41,5 +44,7 @@ def _save(db: Db, run: Run, graph: Graph, done: dict[int, Promotion]) -> None:
     run.counts.update(promotion.action.value for promotion in done.values())
     by_action = {a.value: [p.node_id for p in done.values() if p.action is a] for a in Action}
     run.log(log.Kind.DB_WRITE, **by_action)
+    if run.services.home.model:
+        run.wake(Job.VALIDATE)
     run.wake(Job.DISTILL, next_distillation(db, run))
     run.wake(Job.DECAY, night_after(min(graph.nodes[key].weight.cold_at for key in touched)))

@@ -87,6 +87,8 @@ def _bring_back(db: Db, run: Run, found: Sequence[Return], known: Mapping[int, E
     ]
     if woken:
         nodes.save(db, woken, pairs.mark_dirty(db, run.pair.id))
+        nodes.set_judged(db, [node.id for node in woken], False)
+        run.wake(Job.VALIDATE)
         run.wake(Job.DISTILL, next_distillation(db, run))
         run.wake(Job.DECAY, night_after(min(node.weight.cold_at for node in woken)))
     return len(woken)
@@ -101,7 +103,7 @@ def _woken(db: Db, run: Run, node: Node, why: Return, cluster: Sequence[Entry]) 
     run.log(
         log.Kind.DB_WRITE,
         node_id=node.id,
-        cluster=why.cluster,
+        memory_ids=why.cluster,
         cold_days=cold_days,
         density=why.density,
         threshold=threshold,

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from pixie.agents.behaviours import counted_behaviours
 from pixie.agents.distill import next_distillation
+from pixie.agents.lessons import Lesson
 from pixie.agents.run import Overtaken, Run, night_after
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
@@ -40,6 +41,7 @@ def reflect(run: Run) -> None:
         known = RESOLUTIONS.load(db, run.pair.id)
         present = outlook.load(db, run.pair)
         warnings = _warnings(db, run, said)
+        reflected_to = replies.reflected_to(db, run.pair.id)
     result = reflection.reflect(
         [_for_rules(message) for message in said],
         reply_count=counted.total,
@@ -50,11 +52,19 @@ def reflect(run: Run) -> None:
         core=_core(present.seeds, said),
         switched_off=present.setup.switched_off,
     )
+    formed = {each.id for each in result.resolutions} - {each.id for each in known}
+    lesson = Lesson.draw(
+        run,
+        range(reflected_to + 1, counted.newest_message + 1),
+        said,
+        [each for each in result.resolutions if each.id in formed],
+    )
     with run.write() as db:
         pairs.lock(db, run.pair.id)
         if pairs.version_of(db, run.pair).outlook != seen.outlook:
             raise Overtaken  # by a correction, which must not be overwritten
         _save(db, run, result, counted)
+        lesson.save(db)
         if _any_active(RESOLUTIONS.load(db, run.pair.id)):
             run.again = night_after(run.now + WHILE_RESOLVED)
 

@@ -81,7 +81,7 @@ class Knobs:
         return min(len(FAN_OUT), max(0, usual + _leaning(self.axes.exploration)))
 
     def memories(self, usual: int) -> int:
-        """Return how many memories the prompt may hold, within its token budget."""
+        """Return how many memories the prompt may hold, or how much room they get."""
         return round(usual * _factor(self.axes.depth))
 
     def topic_salience(self, usual: float) -> float:
@@ -92,10 +92,14 @@ class Knobs:
         """Return how long an open thread stays open, in the unit of `usual`."""
         return usual * _factor(self.axes.persistence)
 
+    def statements(self, usual: int) -> int:
+        """Return how many of those may be condensed or inferred, and not quotations."""
+        return round(usual * _factor(self.axes.depth) * _factor(self.axes.abstraction))
+
     @property
-    def statement_factor(self) -> float:
-        """What the recall score of a condensed or inferred memory is multiplied by."""
-        return 1 + 0.6 * (self.axes.abstraction - MIDDLE)
+    def statements_lead(self) -> bool:
+        """Whether they come before the quotations, and stand in for those that they rest on."""
+        return _leaning(self.axes.abstraction) > 0
 
     def length_line(self, language: Language) -> str | None:
         """Return a line to stand in for the usual one on length, unless the user is upset."""

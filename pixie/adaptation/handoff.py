@@ -35,7 +35,8 @@ _OPEN = {
 }
 
 
-class Quote(NamedTuple):
+@dataclass(frozen=True, slots=True, order=True)
+class Quote:
     message_id: int
     role: Role
     text: str
@@ -45,7 +46,7 @@ class Quote(NamedTuple):
 class Checkpoint:
     message_ids: tuple[int, ...]
     subject: tuple[str, ...]
-    key_turns: tuple[Quote, ...]
+    key_quotes: tuple[Quote, ...]
     open_points: tuple[Quote, ...]
 
     def lines(self, language: Language) -> list[str]:
@@ -54,7 +55,7 @@ class Checkpoint:
         return [
             _HEADING.say(language),
             *([_SUBJECT.say(language, topics=topics)] if topics else []),
-            *(_SAID.say(language, quote=quote.text) for quote in self.key_turns),
+            *(_SAID.say(language, quote=quote.text) for quote in self.key_quotes),
             *(_OPEN[quote.role].say(language, quote=quote.text) for quote in self.open_points),
         ]
 
@@ -112,7 +113,7 @@ def _checkpoint(turns: list[_Turn], statements: Sequence[Statement]) -> Checkpoi
     return Checkpoint(
         message_ids=tuple(roles),
         subject=tuple(topic for topic, _ in topics.most_common(TOPICS)),
-        key_turns=_key_turns(turns),
+        key_quotes=_key_turns(turns),
         open_points=tuple(sorted({*plans, *_unanswered(turns)})[-OPEN_POINTS:]),
     )
 

@@ -26,6 +26,7 @@ FLOOR = 0.05
 MOST_MODULATIONS = 150
 MOST_WAITING = 300
 EXAMPLES = 5
+SOURCES = 100  # by then, next to nothing of an older message is left in a trigger
 
 SIMILAR_SITUATIONS = 0.12  # mean closeness among observations
 SIMILAR_TRIGGERS = 0.65  # closeness
@@ -36,11 +37,12 @@ SIMILAR_SHIFTS = 0.7  # cosine; as far below zero, two shifts contradict each ot
 class Observation:
     """A shift that was asked for, supplied by the host or favoured by feedback."""
 
-    id: int
+    id: str
     turn_id: int
     conversation: str
     situation: Vectors
     shift: Shift
+    message_ids: tuple[int, ...] = ()  # those that make up the situation
 
     def __post_init__(self) -> None:
         if not all(-1 <= move <= 1 for move in self.shift) or max(map(abs, self.shift)) < 1e-6:
@@ -60,7 +62,7 @@ class Learnt(NamedTuple):
 
     modulations: list[Modulation]
     waiting: list[Observation]
-    steps: list[tuple[Step, int]]
+    steps: list[tuple[Step, str]]
 
 
 def learn(
@@ -78,7 +80,7 @@ def learn(
     return Learnt(list(run.modulations.values()), run.waiting, run.steps)
 
 
-def fade(modulations: Iterable[Modulation], used: Collection[int]) -> list[Modulation]:
+def fade(modulations: Iterable[Modulation], used: Collection[str]) -> list[Modulation]:
     """Weaken, once in each reflection run, those that have not fired since the last one."""
     return [
         each if each.id in used else _weighing(each, each.weight * FADE) for each in modulations
@@ -94,7 +96,7 @@ class _Run:
     ) -> None:
         self.modulations = {each.id: each for each in modulations}
         self.waiting = list(waiting)
-        self.steps: list[tuple[Step, int]] = []
+        self.steps: list[tuple[Step, str]] = []
         self._thresholds = thresholds
 
     def observe(self, seen: Observation) -> None:
@@ -163,7 +165,9 @@ def _weighing(modulation: Modulation, weight: float) -> Modulation:
 
 
 def _alone(seen: Observation) -> Modulation:
-    return Modulation(seen.id, seen.situation, seen.shift, FIRST_WEIGHT, (seen.turn_id,))
+    return Modulation(
+        seen.id, seen.situation, seen.shift, FIRST_WEIGHT, (seen.turn_id,), seen.message_ids
+    )
 
 
 def _confirmed(modulation: Modulation, seen: Observation) -> Modulation:
@@ -172,6 +176,7 @@ def _confirmed(modulation: Modulation, seen: Observation) -> Modulation:
         _weighing(modulation, modulation.weight + CONFIRMATION),
         trigger=unit(OBSERVATIONS * modulation.trigger + seen.situation),
         examples=(*modulation.examples, seen.turn_id)[-EXAMPLES:],
+        message_ids=_latest((modulation.message_ids, seen.message_ids), SOURCES),
     )
 
 
@@ -183,5 +188,10 @@ def _mean(parts: Sequence[Modulation]) -> Modulation:
         unit((shares @ np.stack([each.trigger for each in parts])).astype(np.float32)),
         Shift(*(shares @ np.array([each.shift for each in parts])).tolist()),
         float(shares @ weights),
-        tuple(sorted({turn for each in parts for turn in each.examples})[-EXAMPLES:]),
+        _latest((each.examples for each in parts), EXAMPLES),
+        _latest((each.message_ids for each in parts), SOURCES),
     )
+
+
+def _latest(ids: Iterable[Iterable[int]], count: int) -> tuple[int, ...]:
+    return tuple(sorted({key for some in ids for key in some})[-count:])

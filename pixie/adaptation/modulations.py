@@ -8,7 +8,7 @@ import numpy as np
 
 from pixie.adaptation.axes import Axes, Shift
 from pixie.adaptation.gist import Gist
-from pixie.adaptation.requests import REQUESTS
+from pixie.adaptation.requests import combined
 from pixie.memory.thresholds import BUILT_IN, Thresholds
 from pixie.text.reading import Vectors, unit
 
@@ -19,11 +19,12 @@ TRIGGERS_FROM = 0.32  # closeness
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Modulation:
-    id: int  # that of its first observation
+    id: str  # that of its first observation
     trigger: Vectors
     shift: Shift
     weight: float
     examples: tuple[int, ...] = ()  # the latest turns that taught it
+    message_ids: tuple[int, ...] = ()  # the latest of all that went into its trigger
 
 
 class Modulated(NamedTuple):
@@ -68,11 +69,11 @@ class Experience:
     ) -> Modulated:
         """Return this turn's axes. What the message itself asks for outranks what was learnt."""
         fired = self.triggered(situation)
-        asked = [REQUESTS[signal] for signal in signals if signal in REQUESTS]
-        if not fired and not asked:
+        asked = combined(signals)
+        if not fired and not any(asked):
             return Modulated(core, ())
         learnt = _sum([[move * each.weight for move in each.shift] for each in fired])
-        moves = (now or before for now, before in zip(_sum(asked), learnt, strict=True))
+        moves = (now or before for now, before in zip(asked, learnt, strict=True))
         return Modulated(core.shifted(Shift(*moves)), fired)
 
 

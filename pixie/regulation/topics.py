@@ -32,6 +32,7 @@ class State(StrEnum):
     IGNORED = "ignored"  # it was raised, and the user did not take it up
     FAILED = "failed"
     DISMISSED = "dismissed"  # by the user or the host
+    SETTLED = "settled"  # before it was raised: the user has told, or it no longer holds
     EXPIRED = "expired"
     DISPLACED = "displaced"  # by more salient topics
 

@@ -1,9 +1,10 @@
 """How a character is set up, whoever talks to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
+from pixie.adaptation.axes import Axes
 from pixie.regulation.resolution import Force
 from pixie.store.database import Db, sql, to_json
 
@@ -11,6 +12,7 @@ from pixie.store.database import Db, sql, to_json
 @dataclass(frozen=True, slots=True)
 class Setup:
     switched_off: frozenset[Force] = frozenset()
+    axes: Axes = field(default_factory=Axes)
 
 
 _SETUP = TypeAdapter(Setup)

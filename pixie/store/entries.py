@@ -7,6 +7,7 @@ from sqlalchemy import insert
 
 from pixie.memory.node import Entry
 from pixie.memory.short_term import REINFORCEMENT, Standing
+from pixie.memory.statement import EventTime, Precision
 from pixie.store import contents, tables
 from pixie.store.database import Db, Record, sql, to_json
 from pixie.store.pairs import Pair
@@ -44,7 +45,9 @@ def due(db: Db, pair: Pair, limit: int) -> list[tuple[Entry, Vectors]]:
 def recent(
     db: Db, pair: Pair, now: datetime, age: timedelta, limit: int
 ) -> list[tuple[Entry, Vectors]]:
-    which = "AND expires_at > :now AND m.felt_at >= :since ORDER BY x.id DESC LIMIT :limit"
+    which = """AND expires_at > :now AND m.felt_at >= :since
+        AND NOT EXISTS (SELECT FROM nodes WHERE id = x.id AND state = 'superseded')
+        ORDER BY x.id DESC LIMIT :limit"""
     return with_vectors(db, pair, which, now=now, since=now - age, limit=limit)
 
 
@@ -141,6 +144,18 @@ def staged_live(db: Db, pair_id: int, at_most: int) -> int:
             WHERE x.pair_id = :pair AND NOT scanned AND m.stance IS NOT NULL LIMIT :limit) found
     """
     return int(sql(db, query, pair=pair_id, limit=at_most).scalar_one())
+
+
+def announced(db: Db, pair: Pair) -> list[EventTime]:
+    """Return the dates of the plans that the user has lately told of in live talk."""
+    query = """
+        SELECT DISTINCT event_at, event_precision
+        FROM entries x JOIN messages m ON m.id = x.message_id
+        WHERE x.pair_id = :pair AND NOT scanned AND kind = 'plan' AND event_at IS NOT NULL
+            AND m.role = 'user' AND m.stance IS NOT NULL
+    """
+    rows = sql(db, query, pair=pair.id)
+    return [EventTime(pair.local(at), Precision(precision)) for at, precision in rows]
 
 
 def mark_scanned(db: Db, ids: Sequence[int]) -> None:

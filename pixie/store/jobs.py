@@ -14,6 +14,7 @@ class Job(StrEnum):
     DECAY = "decay"
     REFLECT = "reflect"
     REACTIVATE = "reactivate"
+    VALIDATE = "validate"
     GAPS = "gaps"
     PATTERNS = "patterns"
     DISTILL = "distill"
@@ -33,20 +34,22 @@ UPSTREAM: dict[Job, tuple[Job, ...]] = {
     Job.DECAY: _REMEMBERING,
     Job.REFLECT: (Job.PERCEIVE,),
     Job.REACTIVATE: (*_REMEMBERING, Job.DECAY),
-    Job.GAPS: _REMEMBERING,
+    Job.VALIDATE: (*_REMEMBERING, Job.REACTIVATE),
+    Job.GAPS: (*_REMEMBERING, Job.VALIDATE),
     Job.PATTERNS: (Job.PERCEIVE,),
-    Job.DISTILL: (*_REMEMBERING, Job.DECAY, Job.REFLECT, Job.REACTIVATE),
+    Job.DISTILL: (*_REMEMBERING, Job.DECAY, Job.REFLECT, Job.REACTIVATE, Job.VALIDATE),
 }
 AFTER_AN_IMPORT = (
     Job.DIGEST,
     Job.DECAY,
     Job.REFLECT,
     Job.REACTIVATE,
+    Job.VALIDATE,
     Job.GAPS,
     Job.PATTERNS,
     Job.DISTILL,
 )
-_USE_THE_MODEL = frozenset({Job.DIGEST, Job.DISTILL})
+_USE_THE_MODEL = frozenset({Job.DIGEST, Job.VALIDATE, Job.DISTILL})
 
 
 def lane_of(job: Job, *, with_model: bool) -> Lane:

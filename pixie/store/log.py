@@ -103,3 +103,13 @@ def prune(db: Db, pair_id: int, before: datetime, limit: int) -> int:
 
 def oldest(db: Db, pair_id: int) -> datetime | None:
     return sql(db, "SELECT min(at) FROM pipeline_log WHERE pair_id = :pair", pair=pair_id).scalar()
+
+
+def last_of(db: Db, pair_id: int, node: str, kind: Kind) -> Row | None:
+    query = f"""
+        SELECT {_FIELDS} FROM pipeline_log
+        WHERE pair_id = :pair AND node = :node AND kind = :kind AND source = '{Source.BACKGROUND}'
+        ORDER BY at DESC, id DESC LIMIT 1
+    """
+    row = sql(db, query, pair=pair_id, node=str(node), kind=kind.value).first()
+    return Row(*row) if row else None

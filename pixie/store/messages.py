@@ -34,6 +34,9 @@ class Stance:
     strategy: Strategy
     shaped_by: tuple[str, ...]
     question_allowed: bool
+    modulations: tuple[str, ...] = ()  # those that fired
+    asked: str | None = None  # the topic that this turn raised
+    handoff: str | None = None  # the checkpoint with which it began
 
     @property
     def plan(self) -> Plan:
@@ -139,6 +142,19 @@ def last_dated(db: Db, pair_id: int, until: datetime) -> datetime | None:
         "SELECT max(said_at) FROM messages WHERE pair_id = :pair AND dated AND said_at <= :until"
     )
     return sql(db, query, pair=pair_id, until=until).scalar()
+
+
+def signalling(db: Db, pair: Pair, signals: Iterable[str], after: int, limit: int) -> list[Message]:
+    """Return the user's newest messages with one of these signals, oldest first."""
+    which = """AND id > :after AND role = 'user'
+        AND labels -> 'signals' ?| CAST(:signals AS text[]) ORDER BY id DESC LIMIT :limit"""
+    wanted = list(map(str, signals))
+    return _select(db, pair, None, which, after=after, signals=wanted, limit=limit)[::-1]
+
+
+def of_conversation(db: Db, pair: Pair, embedder: str, name: str, limit: int) -> list[Message]:
+    which = "AND labels IS NOT NULL AND conversation = :name ORDER BY id DESC LIMIT :limit"
+    return _select(db, pair, embedder, which, name=name, limit=limit)[::-1]
 
 
 def by_ids(db: Db, pair: Pair, ids: Sequence[int], embedder: str | None = None) -> list[Message]:

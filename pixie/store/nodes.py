@@ -50,7 +50,8 @@ def catch_up(db: Db, pair: Pair, graph: Graph, since: int) -> list[Node]:
 
 
 def active(db: Db, pair: Pair, now: datetime) -> list[tuple[Node, Vectors]]:
-    query = f"{_SELECT} AND x.state = 'active' AND cold_at >= :now ORDER BY x.id"
+    """Inferences are left out, since nobody has said them."""
+    query = f"{_SELECT} AND state = 'active' AND cold_at >= :now AND sources = '{{}}' ORDER BY x.id"
     rows = sql(db, query, pair=pair.id, vectors=True, now=now)
     return [(_node(row, pair), contents.vector(row)) for row in rows]
 
@@ -65,14 +66,37 @@ def by_ids(db: Db, pair: Pair, ids: Collection[int]) -> list[Node]:
     return [_node(row, pair) for row in sql(db, query, pair=pair.id, vectors=False, ids=list(ids))]
 
 
-def told_before(db: Db, pair: Pair, message_id: int | None) -> list[tuple[Node, Vectors]]:
-    """Return the user's memories that name somebody or a date, from before a message or ever."""
-    query = f"""{_SELECT} AND m.role = 'user' AND m.dated AND sources = '{{}}'
-        AND (entities <> '{{}}' OR event_at IS NOT NULL)
-        AND (CAST(:before AS bigint) IS NULL OR m.id < :before) ORDER BY x.id
-    """
-    rows = sql(db, query, pair=pair.id, vectors=True, before=message_id)
+def told(db: Db, pair: Pair) -> list[tuple[Node, Vectors]]:
+    """Return all that is remembered of the user's dated messages, faded or not."""
+    query = f"{_SELECT} AND m.role = 'user' AND m.dated AND sources = '{{}}' ORDER BY x.id"
+    rows = sql(db, query, pair=pair.id, vectors=True)
     return [(_node(row, pair), contents.vector(row)) for row in rows]
+
+
+def unjudged(db: Db, pair_id: int) -> list[int]:
+    """Return the nodes that no model has compared with the others, newest first."""
+    query = "SELECT id FROM nodes WHERE pair_id = :pair AND NOT judged ORDER BY id DESC"
+    return list(sql(db, query, pair=pair_id).scalars())
+
+
+def set_judged(db: Db, ids: Collection[int], judged: bool) -> None:
+    changed = "UPDATE nodes SET judged = :judged WHERE id = ANY(:ids)"
+    sql(db, changed, ids=list(ids), judged=judged)
+
+
+def resting_on(db: Db, pair: Pair, node_id: int) -> list[Node]:
+    query = f"{_SELECT} AND :source = ANY(sources) ORDER BY x.id"
+    return [_node(row, pair) for row in sql(db, query, pair=pair.id, vectors=False, source=node_id)]
+
+
+def inferences(db: Db, pair: Pair) -> list[Node]:
+    query = f"{_SELECT} AND sources <> '{{}}' ORDER BY x.id"
+    return [_node(row, pair) for row in sql(db, query, pair=pair.id, vectors=False)]
+
+
+def superseded(db: Db, pair: Pair) -> list[Node]:
+    query = f"{_SELECT} AND state = 'superseded' AND sources = '{{}}' ORDER BY x.id"
+    return [_node(row, pair) for row in sql(db, query, pair=pair.id, vectors=False)]
 
 
 class Dormant(NamedTuple):

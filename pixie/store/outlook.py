@@ -10,8 +10,10 @@ from pixie.regulation.directives import Directive
 from pixie.regulation.resolution import Resolution
 from pixie.regulation.topics import Topic
 from pixie.store import characters, seeds
+from pixie.store.adaptation import HANDOFFS, Handoff
 from pixie.store.characters import Setup
 from pixie.store.database import Db
+from pixie.store.experience import MODULATIONS, StoredModulation
 from pixie.store.pairs import Pair
 from pixie.store.profiles import PROFILES
 from pixie.store.regulation import DIRECTIVES, RESOLUTIONS, TOPICS
@@ -26,6 +28,8 @@ class Outlook:
     directives: Sequence[Directive] = ()
     topics: Sequence[Topic] = ()
     setup: Setup = field(default_factory=Setup)
+    modulations: Sequence[StoredModulation] = ()
+    handoffs: Sequence[Handoff] = ()  # those whose conversation has not begun
 
 
 def load(db: Db, pair: Pair) -> Outlook:
@@ -41,4 +45,6 @@ def load(db: Db, pair: Pair) -> Outlook:
         directives=sorted(DIRECTIVES.load(db, pair.id), key=lambda each: each.created_at),
         topics=TOPICS.load(db, pair.id),
         setup=setup,
+        modulations=MODULATIONS.load(db, pair.id),
+        handoffs=HANDOFFS.load(db, pair.id),
     )

@@ -32,3 +32,8 @@ def count(db: Db, pair_id: int, *, reading_at_most: int | None = None) -> Replie
 def record_reflected(db: Db, pair_id: int, seen: Replies) -> None:
     recorded = "UPDATE minds SET replies = :total, reflected_to = :newest WHERE pair_id = :pair"
     sql(db, recorded, pair=pair_id, total=seen.total, newest=seen.newest_message)
+
+
+def reflected_to(db: Db, pair_id: int) -> int:
+    query = "SELECT reflected_to FROM minds WHERE pair_id = :pair"
+    return int(sql(db, query, pair=pair_id).scalar_one())

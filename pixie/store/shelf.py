@@ -33,10 +33,14 @@ class Shelf(Generic[T]):
         return [self._adapter.validate_json(row) for row in rows]
 
     def require(self, db: Db, pair_id: int, key: str) -> T:
-        query = f"SELECT CAST(document AS text) FROM documents WHERE {_HERE} AND key = :key"
-        if found := sql(db, query, pair=pair_id, shelf=self._name, key=key).scalar():
-            return self._adapter.validate_json(found)
+        if (found := self.get(db, pair_id, key)) is not None:
+            return found
         raise NotFound(f"None of this pair's {self._name} has the id {key!r}.")
+
+    def get(self, db: Db, pair_id: int, key: str) -> T | None:
+        query = f"SELECT CAST(document AS text) FROM documents WHERE {_HERE} AND key = :key"
+        found = sql(db, query, pair=pair_id, shelf=self._name, key=key).scalar()
+        return self._adapter.validate_json(found) if found else None
 
     def put(self, db: Db, pair_id: int, documents: Iterable[T]) -> None:
         stored = """

@@ -8,10 +8,18 @@ from uuid import uuid4
 
 from pixie.regulation.review import Review
 from pixie.settings import Settings
+from pixie.turn.adapting import Adapting
 from pixie.turn.character import CharacterSetup
 from pixie.turn.data import Data
 from pixie.turn.hits import Hit
-from pixie.turn.inputs import Incoming, checked_count, checked_id, checked_pair, checked_text
+from pixie.turn.inputs import (
+    CONVERSATION,
+    Incoming,
+    checked_count,
+    checked_id,
+    checked_pair,
+    checked_text,
+)
 from pixie.turn.part import Part
 from pixie.turn.path import LONGEST_REPLY_ID, TurnPath, reply_id
 from pixie.turn.pipeline import PIPELINE_SEARCH_TOOL, PipelineLog
@@ -24,7 +32,6 @@ __all__ = ["PIPELINE_SEARCH_TOOL", "Chat", "Hit", "Pixie", "Reply", "Turn"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
-CONVERSATION = "default"
 
 Time = datetime | str | None
 Given = Mapping[str, Any] | None
@@ -116,6 +123,10 @@ class Chat(Part):
     aspoke = _in_a_thread(spoke)
     arecall = _in_a_thread(recall)
     areview = _in_a_thread(review)
+
+    @property
+    def adaptation(self) -> Adapting:
+        return Adapting(self.path, self.key)
 
     @property
     def character(self) -> CharacterSetup:

@@ -1,20 +1,26 @@
 """One compact log row for each step of a turn."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 
+from pixie.adaptation.axes import Axes
 from pixie.ei.turn import Personality
 from pixie.regulation.corrections import Correction
 from pixie.regulation.topics import Topic
 from pixie.store.log import Kind, Row, Source
-from pixie.store.messages import Message
+from pixie.store.messages import Message, Stance
 from pixie.turn.result import Turn
+
+Examples = Mapping[str, Sequence[str]]  # for each modulation, the turns that taught it
+_PLAIN = Axes()
 
 
 class Step(StrEnum):
     PERCEPTION = "perception"
     EI = "ei"
     RECALL = "recall"
+    ADAPTATION = "adaptation"
     PLANNING = "planning"
     PROMPT = "prompt"
     CORRECTION = "correction"
@@ -46,6 +52,20 @@ def of_turn(turn: Turn, message: Message, at: datetime) -> list[Row]:
         Row(at, turn.id, Step.PLANNING, Kind.SWITCH, Source.CHARACTER, planned),
         Row(at, turn.id, Step.PROMPT, Kind.PROMPT, Source.CHARACTER, {"characters": sizes}),
     ]
+
+
+def of_adaptation(turn: Turn, stance: Stance, examples: Examples, at: datetime) -> list[Row]:
+    """Most turns have nothing to report."""
+    if not (examples or turn.drift or stance.asked or stance.handoff or turn.axes != _PLAIN):
+        return []
+    content = {
+        "axes": turn.axes,
+        "modulations": [{"modulation": key, "examples": turns} for key, turns in examples.items()],
+        "drift": turn.drift,
+        "topic": stance.asked,
+        "checkpoint": stance.handoff,
+    }
+    return [Row(at, turn.id, Step.ADAPTATION, Kind.SWITCH, Source.CHARACTER, content)]
 
 
 def of_correction(turn: Turn, correction: Correction, at: datetime) -> Row:

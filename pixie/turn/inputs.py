@@ -12,6 +12,7 @@ from pixie.text.clean import MAX_ID, clean
 
 # Embedding takes about a second for every 25,000 characters, and a turn waits for it.
 MAX_LIVE_TEXT = 250_000
+CONVERSATION = "default"  # for a host that names none
 MAX_HITS = 1000
 _YEARS = range(1900, 2200)
 

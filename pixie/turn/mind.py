@@ -9,6 +9,7 @@ from datetime import datetime
 from threading import Lock
 from typing import NamedTuple
 
+from pixie.adaptation.modulations import Experience
 from pixie.ei.history import UNFELT
 from pixie.ei.vocabulary import Role
 from pixie.memory.graph import Graph
@@ -40,6 +41,7 @@ class Mind:
 
     def __init__(self, services: Services, pair: Pair, epoch: int) -> None:
         self._embedder = services.encoder.name
+        self._thresholds = services.thresholds
         self.pair = pair
         self.version = Version(pair.id, epoch, _NOTHING, _NOTHING, _NOTHING)
         self.said: dict[int, Said] = {}
@@ -48,14 +50,16 @@ class Mind:
         self.index = RecallIndex(pair.names, services.thresholds)
         self.graph = Graph()
         self.superseded: set[int] = set()  # messages
+        self._nodes_of: dict[int, tuple[int, ...]] = {}  # by message
         self.felt: dict[int, Entry] = {}  # the short-term entries that carry an emotion
         self.felt_vectors = Matrix()
         self.outlook = Outlook()
+        self.experience = Experience(())
 
     @property
     def nbytes(self) -> int:
         records = len(self.said) // 3 + len(self.graph.nodes) * 2 + len(self.felt)
-        vectors = self.graph.vectors.nbytes + self.felt_vectors.nbytes
+        vectors = self.graph.vectors.nbytes + self.felt_vectors.nbytes + self.recent.subjects.nbytes
         return self.index.nbytes + vectors + records * _BYTES_A_RECORD
 
     def catch_up(self, db: Db, version: Version) -> None:
@@ -70,6 +74,8 @@ class Mind:
             self._take_entries(db)
         if version.outlook != self.version.outlook:
             self.outlook = outlook.load(db, self.pair)
+            usable = (m.learnt for m in self.outlook.modulations if m.embedder == self._embedder)
+            self.experience = Experience(usable, self._thresholds)
         self.version = version
 
     def add(self, message: Message, revision: int) -> None:
@@ -92,12 +98,24 @@ class Mind:
         graph = self.graph
         for node in nodes.catch_up(db, self.pair, graph, self.version.memories):
             statement = node.content.statement
-            if node.content.written_by != RULES and not node.sources:
+            if node.sources:
+                continue
+            for key in node.message_ids:
+                if node.id not in (made := self._nodes_of.get(key, ())):
+                    self._nodes_of[key] = (*made, node.id)
+            if node.content.written_by != RULES:
                 self.index.attach(statement.message_id, statement.text, graph.vectors[node.id])
-        outdated = {key for node in graph.superseded for key in graph.nodes[node].message_ids}
+        outdated = self._outdated()
         if outdated != self.superseded:
             self.superseded = outdated
             self.index.supersede(outdated)
+
+    def _outdated(self) -> set[int]:
+        """A message that also tells something that still holds is not marked as untrue."""
+        stale = self.graph.superseded
+        said = (node for key in stale if not (node := self.graph.nodes[key]).sources)
+        cited = {key for node in said for key in node.message_ids}
+        return {key for key in cited if stale.issuperset(self._nodes_of[key])}
 
     def _take_entries(self, db: Db) -> None:
         for entry, vector in entries.changed(db, self.pair, self.version.memories):

@@ -15,11 +15,12 @@ from pixie.errors import InvalidInput, NotFound, Unavailable
 from pixie.regulation.corrections import CORRECTING
 from pixie.regulation.review import Review, review
 from pixie.store import log, messages, pairs
-from pixie.store.messages import Message
+from pixie.store.messages import Message, Stance
 from pixie.store.pairs import PairKey
 from pixie.text.clean import MAX_ID
 from pixie.text.reading import Reading
-from pixie.turn import decisions
+from pixie.turn import decisions, raising
+from pixie.turn.adapted import adapt
 from pixie.turn.corrections import apply_correction
 from pixie.turn.hits import Hit, direct_hit
 from pixie.turn.inputs import Incoming
@@ -44,6 +45,22 @@ class _Raced(Exception):
     """Another process stored this message, or erased the pair, since the mind was read."""
 
 
+def _corrects(message: Message) -> bool:
+    return not CORRECTING.isdisjoint(message.utterance.labels.signals)
+
+
+def _explained(mind: Mind, moment: Moment, turn: Turn, stance: Stance) -> list[log.Row]:
+    at = moment.message.felt_at
+    examples = {
+        each.id: [mind.said[key].external_id for key in each.examples]
+        for each in moment.adapted.fired
+    }
+    return [
+        *decisions.of_turn(turn, moment.message, at),
+        *decisions.of_adaptation(turn, stance, examples, at),
+    ]
+
+
 class TurnPath:
     def __init__(self, services: Services) -> None:
         self.services = services
@@ -63,52 +80,52 @@ class TurnPath:
         def step(mind: Mind) -> Turn:
             message = self._message(mind, incoming, reading, Role.USER, conversation)
             skip = {mind.keys[each] for each in in_context if each in mind.keys}
-            return self._listen(mind, Moment(message, mind.recent, mind.outlook, skip, strategy))
+            recent = mind.recent
+            if known := self._known(mind, message):
+                message = replace(known, reading=reading, labels=known.labels or message.labels)
+                recent = recent.before(known.id)
+                skip.update(takewhile(known.id.__le__, reversed(mind.said)))
+            adapted = adapt(mind, recent, message, self.services.thresholds)
+            moment = Moment(message, recent, mind.outlook, skip, strategy, adapted)
+            return self._replay(mind, moment) if known else self._listen(mind, moment)
 
         return self._with_mind(key, step)
 
     def _listen(self, mind: Mind, moment: Moment) -> Turn:
-        if known := self._known(mind, moment.message):
-            return self._replay(mind, moment, known)
-        if not CORRECTING.isdisjoint(moment.message.utterance.labels.signals):
-            return self._correct(mind, moment)
+        if _corrects(moment.message) or raising.may_raise(moment):
+            return self._listen_and_change(mind, moment)
         turn, stance = think(mind, moment, self.services.thresholds)
         message = replace(moment.message, stance=stance)
-        self._store(mind, message, decisions.of_turn(turn, message, message.felt_at))
+        self._store(mind, message, _explained(mind, moment, turn, stance))
         return turn
 
-    def _replay(self, mind: Mind, moment: Moment, known: Message) -> Turn:
+    def _replay(self, mind: Mind, moment: Moment) -> Turn:
         """Answer a repeated call as the first was answered, and store nothing."""
-        heard = moment.message
-        message = replace(known, reading=heard.reading, labels=known.labels or heard.labels)
-        later = takewhile(known.id.__le__, reversed(mind.said))
-        earlier = replace(
-            moment,
-            message=message,
-            recent=mind.recent.before(known.id),
-            skip={*moment.skip, *later},
-        )
-        return think(mind, earlier, self.services.thresholds)[0]
+        if (stance := moment.message.stance) and (stance.asked or stance.handoff):
+            with self.services.database.connect() as db:
+                moment = raising.as_raised(db, mind.pair, moment, stance)
+        return think(mind, moment, self.services.thresholds)[0]
 
-    def _correct(self, mind: Mind, moment: Moment) -> Turn:
-        """What a correction changes cites the message, so the message is stored first."""
+    def _listen_and_change(self, mind: Mind, moment: Moment) -> Turn:
+        """The message is stored first: a correction cites it, and it takes the pair's lock."""
         services, at = self.services, moment.message.felt_at
-        language = moment.recent.language(moment.message.text)
         with services.database.transaction() as db:
             now = datetime.now(UTC)
             stored = messages.add(db, mind.pair.id, moment.message, services.encoder.name, (), now)
             if stored is None:
                 raise _Raced
-            message = stored[0]
-            correction, outlook = apply_correction(db, mind, message, language, at)
-            corrected = replace(moment, outlook=outlook, corrections=correction.lines)
-            turn, stance = think(mind, corrected, services.thresholds)
+            message, correction = stored[0], None
+            if _corrects(message):
+                language = moment.recent.language(message.text)
+                correction, outlook = apply_correction(db, mind, message, language, at)
+                moment = replace(moment, outlook=outlook, corrections=correction.lines)
+            else:
+                moment = raising.with_question(db, services, mind.pair, moment)
+            moment = raising.with_handoff(db, mind.pair, moment)
+            turn, stance = think(mind, moment, services.thresholds)
             messages.set_stance(db, message.id, stance)
-            rows = [
-                decisions.of_correction(turn, correction, at),
-                *decisions.of_turn(turn, message, at),
-            ]
-            log.write(db, mind.pair.id, rows)
+            rows = [decisions.of_correction(turn, correction, at)] if correction else []
+            log.write(db, mind.pair.id, [*rows, *_explained(mind, moment, turn, stance)])
         return turn
 
     def replied(self, key: PairKey, turn_id: str, incoming: Incoming) -> Reply:

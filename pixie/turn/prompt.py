@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from pixie.ei.micro import micro_instruction
 from pixie.ei.turn import Emotion, InternalPersonality, Personality
 from pixie.ei.vocabulary import Feeling
 from pixie.ei.wheel import Group, group
@@ -83,13 +82,15 @@ def changing_prompt(
     external: Personality,
     internal: InternalPersonality,
     instructions: Iterable[str],
+    checkpoint: Iterable[str],
     language: Language,
     now: datetime,
 ) -> str:
     states = _states(names, external, internal, language)
-    this_turn = [*states, *micro_instruction(external, language), *instructions]
+    this_turn = [*states, *instructions]
     when = word_date(now, language, Precision.MINUTE, weekday=True)
     return _joined(
+        _section(say.HANDOFF.say(language), _listed(checkpoint)),
         _section(say.MEMORIES.say(language), _listed(_memory(hit, language) for hit in hits)),
         _section(say.THIS_TURN.say(language), _listed(this_turn)),
         say.NOW.say(language, when=when, user=names.user, character=names.character),

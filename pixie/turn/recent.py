@@ -10,6 +10,7 @@ from pixie.ei.style import style_scores
 from pixie.ei.vocabulary import Role
 from pixie.store.messages import Message, Stance
 from pixie.text.languages import Language, german_lead
+from pixie.turn.subjects import Subjects
 
 KEPT = 300
 PAUSE = timedelta(days=2)
@@ -28,11 +29,13 @@ class _Kept(NamedTuple):
 class Recent:
     def __init__(self) -> None:
         self._kept: list[_Kept] = []
+        self.subjects = Subjects()
 
     def take(self, batch: Sequence[Message]) -> None:
         """Add or replace messages, given in the order of their ids."""
         if not batch:
             return
+        self.subjects.take(batch)
         batch = batch[-KEPT:]
         new = [_keep(m, styled=len(batch) - at <= STYLED) for at, m in enumerate(batch)]
         if self._kept and batch[0].id <= self._kept[-1].message.id:
@@ -45,6 +48,7 @@ class Recent:
     def before(self, key: int) -> "Recent":
         earlier = Recent()
         earlier._kept = [kept for kept in self._kept if kept.message.id < key]
+        earlier.subjects = self.subjects.before(key)
         return earlier
 
     def find(self, key: int) -> Message | None:

@@ -15,6 +15,7 @@ from pixie.store.regulation import DIRECTIVES, RESOLUTIONS, TOPICS
 from pixie.turn import decisions
 from pixie.turn.inputs import checked_id, checked_text, checked_time
 from pixie.turn.part import Part
+from pixie.turn.raising import is_answered
 
 HOST = "host"
 
@@ -106,7 +107,10 @@ class Regulating(Part):
 
     def initiatives(self) -> list[Topic]:
         """Return what the character would like to raise now, most salient first."""
-        return topics.initiatives(self.topics(), datetime.now(UTC))
+        with self._reading() as (db, pair):
+            waiting = topics.initiatives(TOPICS.load(db, pair.id), datetime.now(UTC))
+            unanswered = [t for t in waiting if not is_answered(db, self.path.services, pair, t)]
+            return _cited(db, pair, unanswered)
 
     def add_topic(
         self,
@@ -130,6 +134,8 @@ class Regulating(Part):
         """Take an initiative. Of several hosts that ask at once, one gets it."""
         with self._changing_outlook() as (db, pair):
             found = TOPICS.require(db, pair.id, checked_id(topic_id, "id"))
+            if is_answered(db, self.path.services, pair, found):
+                found = found.moved(topics.State.SETTLED, datetime.now(UTC))
             return _moved(db, pair, topics.claim(found, datetime.now(UTC)))
 
     def report(self, topic_id: str, outcome: str) -> Topic:

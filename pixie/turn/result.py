@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pixie.adaptation.axes import Axes
 from pixie.ei.labels import Labels
 from pixie.ei.turn import InternalPersonality, Personality
 from pixie.regulation.planning import Plan
@@ -20,6 +21,9 @@ class Turn:
     internal: InternalPersonality  # the character
     plan: Plan
     memories: list[Hit]
+    axes: Axes  # the character's self vector for this reply
+    modulations: tuple[str, ...]  # the ids of those that shifted it
+    drift: bool  # the subject keeps changing, and `chat.adaptation.split` may help
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,9 +30,9 @@ def told(encoder):
     return build
 
 
-def gaps(told, day, contradictions=(), language="en", raised=()):
+def gaps(told, day, contradictions=(), language="en"):
     now = SUNDAY + timedelta(days=day)
-    return find_gaps(told, contradictions, now=now, language=Language(language), raised=raised)
+    return find_gaps(told, contradictions, now=now, language=Language(language))
 
 
 def test_an_event_is_asked_about_once_its_day_is_over_and_not_for_ever(told):
@@ -49,7 +49,7 @@ def test_a_german_event_is_asked_about_in_german(told):
 def test_an_event_announced_twice_is_raised_once(told):
     said = told((0, INTERVIEW), (1, "My interview at the museum is tomorrow."))
     [gap] = gaps(said, 3)
-    assert not gaps(said, 4, raised={gap.key})
+    assert [again.id for again in gaps(said, 4)] == [gap.id]
 
 
 @pytest.mark.parametrize(

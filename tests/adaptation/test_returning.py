@@ -1,26 +1,75 @@
-from tests.library import import_file, work_off, write_history
+import json
+from datetime import timedelta
 
-CHESS = [
-    (700, "user", "I play chess in a club every Thursday evening."),
-    (700, "assistant", "How nice."),
-    (700, "user", "My brother Jonas lives in Hamburg and works as a nurse."),
-]
-AGAIN = [
-    (1, "user", "I signed up for a chess tournament in March."),
-    (1, "user", "I bought a new chess board for the tournament."),
-    (1, "user", "I practise chess openings every morning now."),
-    (1, "user", "I won my first chess game against my neighbour yesterday."),
-    (1, "user", "My chess rating is 1400."),
-]
+from pixie.store.jobs import Job
+from tests.adaptation.support import (
+    CHESS,
+    LONG_AGO,
+    RETURNING,
+    ago,
+    due,
+    history,
+    logged,
+    say,
+    states,
+)
+from tests.library import command, work_off
+from tests.model.support import later
 
 
-def states(chat, word):
-    return {each.state for each in chat.views.memories() if word in each.text}
+def test_a_faded_memory_returns_with_its_subject_and_others_stay_cold(chat, tmp_path, servers):
+    history(chat, tmp_path, RETURNING)
+
+    assert (states(chat, "club"), states(chat, "Hamburg")) == ({"active"}, {"cold"})
+    [back] = chat.adaptation.returned().found
+    assert back.memory.message_ids == ["m0"]
+    assert back.density > back.threshold > 2
+    assert set(back.called_by) <= {f"m{n}" for n in range(3, 8)}
+    assert "chess" not in json.dumps(logged(chat, "reactivate"))
+    pair = ("--user", chat.key.user, "--character", chat.key.character)
+    assert "every Thursday" in command(servers, "returned", *pair).stdout
 
 
-def test_a_faded_memory_returns_with_its_subject_and_others_stay_cold(chat, tmp_path):
-    import_file(chat, write_history(tmp_path / "talk.jsonl", CHESS + AGAIN))
-    assert not work_off(chat).count
+def test_live_talk_is_scanned_after_a_day_and_the_shift_is_logged(chat, tmp_path):
+    history(chat, tmp_path, [*LONG_AGO, (0, "user", "I am allergic to peanuts.")])
+    for text in CHESS:
+        say(chat, text)
+    work_off(chat)
+    assert states(chat, "club") == {"cold"}
+
+    with later(hours=25):
+        work_off(chat)
+    assert states(chat, "club") == {"active"}
+    assert logged(chat, "reactivate")[-1]["fingerprint_shift"] > 0.2
+
+
+def test_twenty_entries_do_not_wait_for_the_day_to_pass(chat, tmp_path):
+    history(chat, tmp_path, [*LONG_AGO, (0, "user", "Hello!")])
+    for text in CHESS * 4:
+        say(chat, text)
+    work_off(chat)
 
     assert states(chat, "club") == {"active"}
-    assert states(chat, "Hamburg") == {"cold"}
+
+
+def test_with_too_little_data_the_agents_say_so(chat):
+    say(chat, "Hello!")
+    views = (chat.adaptation.returned, chat.adaptation.gaps, chat.adaptation.patterns)
+    assert all("no run" in view().remark for view in views)
+
+    work_off(chat, Job.REACTIVATE, Job.GAPS, Job.PATTERNS)
+    assert [(view().found, "too little data" in view().remark) for view in views] == [
+        ([], True)
+    ] * 3
+
+
+def test_weekly_runs_stop_when_the_talk_does(chat):
+    say(chat, "I am allergic to peanuts.")
+    work_off(chat)
+    assert timedelta(days=6) < due(chat)["gaps"] - ago(days=0) <= timedelta(days=7)
+
+    with later(days=8):
+        work_off(chat)
+    assert logged(chat, "gaps")
+    assert logged(chat, "patterns")
+    assert due(chat).keys().isdisjoint({"reactivate", "validate", "gaps", "patterns"})

@@ -23,7 +23,7 @@ def effects(axes, language=Language.ENGLISH):
     knobs = Knobs(axes)
     return (
         *(knobs.association_depth(1), knobs.memories(8), knobs.topic_salience(0.5)),
-        *(knobs.topic_lifetime(14), knobs.statement_factor),
+        *(knobs.topic_lifetime(14), knobs.statements(4) / 4),
         *(knobs.length_line(language), *knobs.manner_lines(language)),
     )
 

@@ -1,20 +1,18 @@
 """What the character should ask about, because memory cannot answer it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from heapq import nlargest
 from operator import attrgetter
 
 from pixie.adaptation.gaps.contradictions import Contradiction, unsettled
 from pixie.adaptation.gaps.events import without_news
 from pixie.adaptation.gaps.gap import Gap, GapKind, Told
 from pixie.adaptation.gaps.people import unexplained
+from pixie.adaptation.gaps.plans import vague
 from pixie.memory.thresholds import BUILT_IN, Thresholds
 from pixie.text.languages import Language
 
 __all__ = ["Contradiction", "Gap", "GapKind", "Told", "find_gaps"]
-
-MOST = 5
 
 
 def find_gaps(
@@ -23,19 +21,17 @@ def find_gaps(
     *,
     now: datetime,
     language: Language,
-    raised: Collection[str] = (),
     thresholds: Thresholds = BUILT_IN,
 ) -> list[Gap]:
-    """Return the most salient gaps, leaving out those whose key is among the `raised`.
+    """Return the gaps, most salient first. One that a later call omits has been answered.
 
-    `told` is what the user has said, faded memories included. Call this again before a gap is
-    voiced, with what was said since: a gap that is gone has been answered.
+    `told` is what the user has said, faded memories included.
     """
     told = sorted(told, key=attrgetter("said_at"))
     gaps = (
         *without_news(told, now, language, thresholds),
         *unexplained(told, now, language),
+        *vague(told, now, language, thresholds),
         *unsettled(contradictions, told, language, thresholds),
     )
-    fresh = (gap for gap in gaps if gap.key not in raised)
-    return nlargest(MOST, fresh, attrgetter("salience"))
+    return sorted(gaps, key=attrgetter("salience"), reverse=True)

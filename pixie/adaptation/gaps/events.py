@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from pixie.adaptation.gaps.gap import Gap, GapKind, Told
-from pixie.memory.statement import Kind
+from pixie.memory.statement import EventTime, Kind
 from pixie.memory.thresholds import Thresholds
 from pixie.text.languages import Language
 from pixie.text.periods import Period, Precision, word_date
@@ -15,7 +15,7 @@ from pixie.text.phrases import Words
 STALE_AFTER = timedelta(days=30)
 TAKES = timedelta(hours=3)  # an event of which only the starting time is known
 
-_CALLED_OFF = re.compile(
+CALLED_OFF = re.compile(
     r"\b(?:cancell?ed|called (?:it )?off|postponed|rescheduled|pushed back|not happening|is off"
     r"|fell through|abgesagt|verschoben|verlegt|gestrichen|geplatzt|ausgefallen"
     r"|fällt (?:\w+ ){0,3}aus)\b",
@@ -48,13 +48,23 @@ def without_news(
             yield _gap(event, language)
 
 
+def period_of(event: EventTime) -> Period:
+    period = Period.around(event.at, event.precision)
+    timed = event.precision is Precision.MINUTE
+    return period._replace(end=period.start + TAKES) if timed else period
+
+
+def next_end(told: Sequence[Told], now: datetime) -> datetime | None:
+    """Return when the next announced event will be over."""
+    periods = filter(None, map(_announced, told))
+    return min((period.end for period in periods if period.end > now), default=None)
+
+
 def _announced(told: Told) -> Period | None:
     event = told.statement.event
     if told.statement.kind is not Kind.PLAN or event is None:
         return None
-    period = Period.around(event.at, event.precision)
-    if event.precision is Precision.MINUTE:
-        period = period._replace(end=period.start + TAKES)
+    period = period_of(event)
     return period if period.end > told.said_at else None
 
 
@@ -75,22 +85,24 @@ def _is_news(later: Told, event: _Event, thresholds: Thresholds) -> bool:
         return not _overlap(again, event.period) and _has_moved(later, event, thresholds)
     # Before the day is over, "I'm nervous about it" is no news yet.
     happened = later.said_at >= event.period.start and later.statement.kind is Kind.EVENT
-    return happened or bool(_CALLED_OFF.search(later.statement.text))
+    return happened or bool(CALLED_OFF.search(later.statement.text))
 
 
 def _has_moved(later: Told, event: _Event, thresholds: Thresholds) -> bool:
     """Tell the same event on a new date from another event on the same subject."""
     same_words = float(later.vector @ event.told.vector) >= thresholds.edge
-    return same_words or bool(_CALLED_OFF.search(later.statement.text))
+    return same_words or bool(CALLED_OFF.search(later.statement.text))
 
 
 def _gap(event: _Event, language: Language) -> Gap:
-    statement, (start, _, precision) = event.told.statement, event.period
+    statement, (start, end, precision) = event.told.statement, event.period
     date = word_date(start, language, precision, weekday=True)
     return Gap(
         GapKind.EVENT,
-        f"event:{statement.message_id}:{start.date()}",
+        f"event:{event.told.said_at.timestamp():.0f}:{start.date()}",
         _ASK.say(language, quote=event.told.quote, date=date),
         0.6 + 0.4 * statement.rating,
         (statement.message_id,),
+        event.told.subject,
+        end,
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from hashlib import blake2b
 
 from pixie.memory.statement import Statement
 from pixie.memory.thresholds import Thresholds
@@ -15,7 +16,16 @@ QUOTE = 160
 class GapKind(StrEnum):
     EVENT = "event"
     PERSON = "person"
+    PLAN = "plan"
     CONTRADICTION = "contradiction"
+
+    @property
+    def source(self) -> str:
+        """What the topics that stand for such gaps give as their source."""
+        return f"gap:{self}"
+
+
+SOURCES = {kind.source: kind for kind in GapKind}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +35,13 @@ class Gap:
     text: str  # an instruction to the character
     salience: float
     message_ids: tuple[int, ...]
+    subject: str  # the words by which the matter is known when it comes up again
+    open_since: datetime
+
+    @property
+    def id(self) -> str:
+        """The key without its words, for the log."""
+        return blake2b(self.key.encode(errors="surrogatepass"), digest_size=5).hexdigest()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,6 +55,10 @@ class Told:
     @property
     def quote(self) -> str:
         return quotable(self.statement.text, QUOTE)
+
+    @property
+    def subject(self) -> str:
+        return " ".join(sorted(self._words))[:QUOTE] or self.quote
 
     def shares_subject(self, other: "Told", thresholds: Thresholds) -> bool:
         """A shared word counts only if the meanings are not wholly apart."""

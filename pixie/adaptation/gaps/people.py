@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 
 from pixie.adaptation.gaps.gap import Gap, GapKind, Told
 from pixie.memory.extraction.wordlists import PEOPLE, PETS
-from pixie.regulation.surface import quotable
+from pixie.regulation.surface import contains, quotable
 from pixie.text.languages import Language
 from pixie.text.phrases import Words
+from pixie.text.sentences import split_sentences
 from pixie.text.words import words
 
 MENTIONS = 3
@@ -50,8 +51,8 @@ _ASK = Words(
 class _Mention:
     """The words on either side of a name."""
 
-    def __init__(self, name: str, told: Told) -> None:
-        said = f" {' '.join(words(told.statement.text))} "
+    def __init__(self, name: str, text: str) -> None:
+        said = f" {' '.join(words(text))} "
         before, _, after = said.partition(f" {' '.join(words(name))} ")
         self.before, self.after = before.split(), after.split()
 
@@ -87,11 +88,18 @@ def unexplained(told: Sequence[Told], now: datetime, language: Language) -> Iter
                 _ASK.say(language, name=quotable(name.title()), count=len(ids)),
                 min(0.7, 0.3 + 0.05 * len(ids)),
                 tuple(ids[-CITED:]),
+                name,
+                mentions[-1].said_at,
             )
 
 
+def introduces(text: str, name: str) -> bool:
+    naming = (each for each in split_sentences(text) if contains(words(each), words(name)))
+    return any(_Mention(name, sentence).introduces() for sentence in naming)
+
+
 def _is_stranger(name: str, told: Sequence[Told]) -> bool:
-    mentions = [_Mention(name, each) for each in told]
+    mentions = [_Mention(name, each.statement.text) for each in told]
     if name in _ROLES or any(mention.introduces() for mention in mentions):
         return False
     return sum(mention.personhood() for mention in mentions) > 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from pixie.adaptation.axes import MIDDLE
 from pixie.ei.vocabulary import Feeling
 from pixie.regulation import names
 from pixie.regulation.surface import quotable
@@ -32,6 +33,19 @@ _REPLIED_WITH = Words(
     "Ich habe mit {strategy} geantwortet und klang {emotion}.",
 )
 _CORRECTED = Words("I took it as a correction.", "Ich habe sie als Korrektur verstanden.")
+_AXES = Words("My self vector stood at {axes}.", "Mein Selbstvektor stand bei {axes}.")
+_FIRED = Words(
+    "Modulation {modulation} applied, learnt from the turns {examples}.",
+    "Die Modulation {modulation} griff, gelernt aus den Beiträgen {examples}.",
+)
+_OCCASIONS = {
+    "drift": Words("The subject kept changing.", "Das Thema wechselte immer wieder."),
+    "topic": Words("I took up an open question.", "Ich habe eine offene Frage aufgegriffen."),
+    "checkpoint": Words(
+        "I began from a checkpoint.", "Ich habe an einen Zwischenstand angeknüpft."
+    ),
+}
+_TOO_FEW = Words("too little data", "zu wenig Daten")
 _NOTE = Words("{step}: “{note}”", "{step}: „{note}“")
 _WARNING = Words("{step} objected: “{note}”", "{step} hat beanstandet: „{note}“")
 _NOTHING = Words("nothing to do", "nichts zu tun")
@@ -75,13 +89,24 @@ def worded(row: Row, language: Language) -> str:
         case Step.PLANNING:
             cluster, strategy = names.CLUSTERS[content["cluster"]], content["strategy"]
             return _PLANNED.say(language, cluster=cluster, strategy=names.STRATEGIES[strategy])
+        case Step.ADAPTATION:
+            return " ".join(_adapted(content, language))
         case Step.PROMPT:
             return _PROMPTED.say(language, count=sum(content["characters"].values()))
         case Step.CORRECTION:
             return _CORRECTED.say(language)
         case Step.REPLY:
             return as_written(content["labels"]["emotion"], content["labels"]["strategy"], language)
-    return f"{row.node}: {', '.join(_figures(content)) or _NOTHING.say(language)}"
+    return f"{row.node}: {', '.join(_figures(content, language)) or _NOTHING.say(language)}"
+
+
+def _adapted(content: Mapping[str, Any], language: Language) -> Iterator[str]:
+    for fired in content["modulations"]:
+        examples = ", ".join(map(quotable, fired["examples"]))
+        yield _FIRED.say(language, modulation=fired["modulation"], examples=examples)
+    if moved := [f"{axis} {at:.2f}" for axis, at in content["axes"].items() if at != MIDDLE]:
+        yield _AXES.say(language, axes=", ".join(moved))
+    yield from (words.say(language) for name, words in _OCCASIONS.items() if content[name])
 
 
 def as_written(emotion: str, strategy: str | None, language: Language) -> str:
@@ -90,9 +115,11 @@ def as_written(emotion: str, strategy: str | None, language: Language) -> str:
     return _REPLIED.say(language, emotion=feeling(emotion))
 
 
-def _figures(content: Mapping[str, Any]) -> Iterator[str]:
+def _figures(content: Mapping[str, Any], language: Language) -> Iterator[str]:
     """Lists of ids are counted, and what is nought or false is left out."""
     for name, value in content.items():
         figure = len(value) if isinstance(value, list | dict) else value
-        if figure:
+        if figure and name == "too_few":
+            yield _TOO_FEW.say(language)
+        elif figure:
             yield name.replace("_", " ") + ("" if figure is True else f" {figure}")
