@@ -15,7 +15,7 @@ MARK_FIELDS = frozenset({"newest_message", "reflected_to"})  # "up to here"; it 
 MEMORY_FIELDS = frozenset({"node_id", "node_ids", "memory_id", "memory_ids", "superseded_by"})
 # As single numbers, these are counts.
 MEMORY_COLLECTIONS = frozenset(
-    {"sources", "targets", "pulled_by", "ratings", "created", "reinforced", "reactivated", "cooled"}
+    "sources targets pulled_by ratings created reinforced reactivated cooled cluster".split()
 )
 
 

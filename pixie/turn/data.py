@@ -48,9 +48,12 @@ class Data(Part):
     def correct_memory(self, id: int, text: str) -> Corrected:
         """Put the user's wording in place of a memory, and of the sentences that it came from."""
         wording = checked_text(text, "correction", LONGEST_CORRECTION).strip()
-        encoder, now = self.path.services.encoder, datetime.now(UTC)
-        with _erasing(self.path.services, self.key) as (db, pair):
-            return correcting.correct(db, pair, _checked_memory(id), wording, encoder, now)
+        services, now = self.path.services, datetime.now(UTC)
+        built_in = services.encoder  # loaded before the pair is held
+        with _erasing(services, self.key) as (db, pair):
+            own = services.embedders.encoder(pair.embedder)
+            encoders = {built_in.name: built_in, own.name: own}
+            return correcting.correct(db, pair, _checked_memory(id), wording, encoders, now)
 
     def forget_all(self) -> int:
         """Erase the pair, and return how many messages it had."""
@@ -87,7 +90,7 @@ def _erasing(services: Services, key: PairKey) -> Iterator[tuple[Db, Pair]]:
         services.database.transaction() as db,
     ):
         erasure.hold(db, pair)
-        yield db, pair
+        yield db, pairs.load(db, pair.id)  # its embedder may have changed before it was held
 
 
 def _checked_memory(id: object) -> int:

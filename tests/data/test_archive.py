@@ -146,6 +146,7 @@ def test_an_id_leads_to_its_own_row_or_to_none(old, key):
 def test_every_table_hangs_on_a_pair_and_every_column_that_can_hold_an_id_is_known():
     """A new one must be named as `references` says, or be listed here as holding no id."""
     plain = {"hash_dirty", "distilled", "replies", "attempts", "given", "labels", "stance", "setup"}
+    plain |= {"embedder"}
     for table in layout.TABLES.values():
         parents = {key.column.table.name for key in table.foreign_keys if key.ondelete == "CASCADE"}
         assert table in (tables.pairs, tables.characters) or parents & {"pairs", "messages"}

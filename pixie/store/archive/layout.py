@@ -20,7 +20,7 @@ END = "end"  # the last line's key, with the number of rows before it
 # What a person wants to read comes first, and what only a machine can read comes last.
 _FIRST = ("messages", "pairs", "seeds", "documents", "nodes", "entries")
 _LEADING = ("said_at", "role", "shelf", "key", "text", "document")
-_INSTALLATION = frozenset({"jobs"})
+_LEFT_OUT = frozenset({"jobs", "staged_vectors"})  # about no pair; work in progress
 # These say where a row is kept and who is working on it, which holds in one database only.
 _LOCAL = frozenset({"pair_id", "user_id", "character_id", "revision", "outlook", "epoch"})
 _KEPT_OF_WORK = frozenset({"job", "due_at", "forced"})
@@ -31,7 +31,7 @@ TABLES = {
         *(tables.metadata.tables[name] for name in _FIRST),
         *sorted(tables.metadata.sorted_tables, key=lambda table: table is tables.readings),
     )
-    if table.name not in _INSTALLATION
+    if table.name not in _LEFT_OUT
 }
 _PLAIN: dict[type, Any] = {
     int: Annotated[int, Field(gt=-(2**63), lt=2**63)],

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy.exc import DataError, IntegrityError
 
 from pixie import store
+from pixie.language.embedder import BUILT_IN
 from pixie.memory.graph import Graph
 from pixie.store import entries, messages, nodes, outlook, pairs
 from pixie.store.archive.reading import damaged
@@ -21,9 +22,6 @@ _STRAY = """
     SELECT FROM documents, unnest(message_ids) cited WHERE pair_id = :pair
         AND NOT EXISTS (SELECT FROM messages m WHERE m.id = cited AND m.pair_id = :pair)
     UNION ALL SELECT FROM work WHERE pair_id = :pair AND job <> ALL(:jobs)
-"""
-_EMBEDDERS = """
-    SELECT DISTINCT embedder FROM readings JOIN messages ON id = message_id WHERE pair_id = :pair
 """
 
 
@@ -57,14 +55,14 @@ def _vectors_fit(db: Db, pair: Pair) -> bool:
     lasting = nodes.catch_up(db, pair, graph, -1)
     widths = {len(graph.vectors[node.id]) for node in lasting}
     widths.update(len(vector) for _, vector in entries.changed(db, pair, -1))
-    embedders = list(sql(db, _EMBEDDERS, pair=pair.id).scalars())
-    read = {
-        message.reading.vectors.shape[1]
-        for embedder in embedders or [None]
-        for page in messages.in_pages(db, pair, embedder)
-        for message in page
+    read = all(
+        message.reading.vectors.shape[1] == embedder.width
         if message.reading
-    }
+        else not (message.labels and embedder.is_built_in)
+        for embedder in {BUILT_IN, pair.embedder}
+        for page in messages.in_pages(db, pair, embedder.name)
+        for message in page
+    )
     linked = all(target in graph.nodes for edges in graph.edges.values() for target in edges)
     weighed = all(node.weight.cold_at for node in lasting)
-    return linked and weighed and widths <= read and len(read) <= len(embedders)
+    return linked and weighed and read and widths <= {pair.embedder.width}

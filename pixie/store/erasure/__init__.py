@@ -47,6 +47,7 @@ def erase_messages(db: Db, pair: Pair, ids: Sequence[int], now: datetime) -> For
     documents = traces.drop_documents(db, pair, gone, withdrawn.reworded)
     documents += traces.drop_profiles(db, pair, gone)
     traces.drop_log_rows(db, pair, gone)
+    traces.drop_staged_vectors(db, withdrawn.reworded)
     sql(db, "DELETE FROM messages WHERE id = ANY(:ids)", ids=[message.id for message in gone])
     if documents:
         work.force(db, [Job.DISTILL], pair.id, now)
@@ -60,7 +61,9 @@ def erase_memories(
     """Erase memories and whatever may quote them, but not the messages that they cite."""
     outdate_caches(db, pair)
     fallen = memories.remove(db, pair, ids, pairs.mark_dirty(db, pair.id))
-    documents = traces.drop_documents(db, pair, (), {message.id for message in cited})
+    reworded = {message.id for message in cited}
+    traces.drop_staged_vectors(db, reworded)
+    documents = traces.drop_documents(db, pair, (), reworded)
     documents += traces.drop_profiles(db, pair, cited)
     traces.drop_log_rows(db, pair, cited)
     work.request(db, pair.id, {Job.DECAY: now})

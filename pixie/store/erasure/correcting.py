@@ -5,35 +5,33 @@ user's wording takes the place of the wrong sentences in the message that the me
 and other messages that repeated them lose them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from pixie.errors import InvalidInput, NotFound
+from pixie.language.embedder import BUILT_IN
+from pixie.language.encoder import Encoder
 from pixie.memory.extraction import extract
 from pixie.memory.node import Content, Entry
 from pixie.memory.short_term import Standing
 from pixie.memory.statement import Statement, Subject
-from pixie.memory.thresholds import BUILT_IN
-from pixie.store import contents, entries, erasure, messages, pairs, work
+from pixie.store import contents, embedding, entries, erasure, pairs, work
 from pixie.store.amendments import AMENDMENTS, Amendment, fingerprint
 from pixie.store.database import Db, Record, sql
-from pixie.store.erasure.memories import closest
+from pixie.store.erasure.wording import Wording
 from pixie.store.jobs import Job
 from pixie.store.messages import Message
 from pixie.store.pairs import Pair
-from pixie.store.readings import pack
 from pixie.store.regulation import DIRECTIVES
-from pixie.text.reading import Reading, Vectors
+from pixie.text.reading import Vectors
 
-if TYPE_CHECKING:
-    from pixie.language.encoder import Encoder
+Encoders = Mapping[str, Encoder]  # by name: the built-in one, and that of the pair's memories
 
 USER = "user"  # `written_by` for a corrected memory
 RATING = 0.9  # what a user troubles to correct is worth keeping
 
-_FIELDS = "id, message_id, text, subject, embedder, vector_send(vector) AS vector"
+_FIELDS = "id, message_id, text, subject, vector_send(vector) AS vector"
 _MEMORY = f"""
     SELECT {_FIELDS}, message_ids, sources, true AS lasting FROM nodes
     WHERE pair_id = :pair AND id = :id UNION ALL
@@ -56,68 +54,52 @@ def memory(db: Db, pair: Pair, memory_id: int) -> Record:
 
 
 def correct(
-    db: Db, pair: Pair, memory_id: int, text: str, encoder: "Encoder", now: datetime
+    db: Db, pair: Pair, memory_id: int, text: str, encoders: Encoders, now: datetime
 ) -> Corrected:
     """The caller holds the pair."""
     wrong = memory(db, pair, memory_id)
     if wrong.sources:
         raise InvalidInput("This memory is inferred. Forget it, or correct those that it rests on.")
-    cited = messages.by_ids(db, pair, wrong.message_ids, wrong.embedder)
-    cited.sort(key=lambda message: message.id != wrong.message_id)
-    origin, meaning = cited[0], contents.vector(wrong)
-    spans = {message: _span(message, pair, wrong.text, meaning) for message in cited}
-    repeated = [key for message in cited[1:] for key in _closest_entry(db, message, meaning)]
+    ids = dict.fromkeys((wrong.message_id, *wrong.message_ids))
+    wordings, meaning = [Wording.of(db, pair, key) for key in ids], contents.vector(wrong)
+    origin, *others = cited = [each.message for each in wordings]
+    repeated = _repetitions(db, pair, others, meaning)
     erasure.erase_memories(db, pair, [memory_id, *repeated], cited, now)
-    for message, (start, end) in spans.items():
+    for wording, message in zip(wordings, cited, strict=True):
+        start, end = wording.span(wrong.text, meaning)
         parts = message.text[:start], text if message is origin else "", message.text[end:]
         if amended := " ".join(filter(None, map(str.strip, parts))):
-            _rewrite(db, pair, message, encoder.name, encoder.read([amended])[0])
+            _rewrite(db, pair, message.id, amended, encoders)
         else:
             erasure.erase_messages(db, pair, [message.id], now)
     marks = [Amendment(origin.id, fingerprint(each.external_id, each.text)) for each in cited]
     AMENDMENTS.put(db, pair.id, marks)
-    wording = replace(origin, reading=encoder.read([text])[0])
-    _remember(db, pair, wrong, wording, encoder.name, now)
+    said = replace(origin, reading=encoders[BUILT_IN.name].read([text])[0])
+    (vector,) = encoders[pair.embedder.name].embed([text])
+    _remember(db, pair, wrong, said, vector, now)
     return Corrected(memory_id, tuple(message.external_id for message in cited))
 
 
-def _span(message: Message, pair: Pair, text: str, meaning: Vectors) -> tuple[int, int]:
-    """Return where the whole sentences that a memory was made from begin and end."""
-    reading = message.utterance.reading
-    if text not in message.text:
-        said = closest(message, (), pair, meaning)
-        text = said.text if said else reading.sentences[int((reading.vectors @ meaning).argmax())]
-    first = message.text.index(text)
-    bounds, end = [first, first + len(text)], 0
-    for sentence in reading.sentences:
-        start = message.text.index(sentence, end)
-        end = start + len(sentence)
-        if start < first + len(text) and end > first:
-            bounds += (start, end)
-    return min(bounds), max(bounds)
+def _repetitions(db: Db, pair: Pair, said: Sequence[Message], meaning: Vectors) -> list[int]:
+    """The entries that reinforced a node are still there if their messages are recent."""
+    query = "SELECT id, vector_send(vector) AS vector FROM entries WHERE message_id = ANY(:ids)"
+    rows, same = sql(db, query, ids=[each.id for each in said]), pair.embedder.thresholds.same_fact
+    return [row.id for row in rows if contents.vector(row) @ meaning >= same]
 
 
-def _closest_entry(db: Db, message: Message, meaning: Vectors) -> Sequence[int]:
-    """The entry that reinforced a node is still there if its message is recent."""
-    query = "SELECT id, vector_send(vector) AS vector FROM entries WHERE message_id = :id"
-    rows = sql(db, query, id=message.id)
-    return [row.id for row in rows if contents.vector(row) @ meaning >= BUILT_IN.same_fact]
-
-
-def _rewrite(db: Db, pair: Pair, message: Message, embedder: str, reading: Reading) -> None:
-    rewritten = "UPDATE messages SET text = :text WHERE id = :id"
-    sql(db, rewritten, id=message.id, text=reading.text)
-    sql(db, "DELETE FROM readings WHERE message_id = :id", id=message.id)
-    stored = "INSERT INTO readings VALUES (:id, :embedder, :packed)"
-    sql(db, stored, id=message.id, embedder=embedder, packed=pack(reading))
-    left = " ".join(reading.text.split())
+def _rewrite(db: Db, pair: Pair, message_id: int, text: str, encoders: Encoders) -> None:
+    sql(db, "UPDATE messages SET text = :text WHERE id = :id", id=message_id, text=text)
+    sql(db, "DELETE FROM readings WHERE message_id = :id", id=message_id)
+    for name, encoder in encoders.items():
+        embedding.save_readings(db, name, {message_id: encoder.read([text])[0]})
+    left = " ".join(text.split())
     for directive in DIRECTIVES.load(db, pair.id):
-        if int(directive.message_id) == message.id and directive.text not in left:
+        if int(directive.message_id) == message_id and directive.text not in left:
             DIRECTIVES.remove(db, pair.id, directive.id)
 
 
 def _remember(
-    db: Db, pair: Pair, wrong: Record, wording: Message, embedder: str, now: datetime
+    db: Db, pair: Pair, wrong: Record, wording: Message, vector: Vectors, now: datetime
 ) -> None:
     """Enter the wording as a memory that is due, so that promotion gives it its own edges."""
     said = wording.utterance
@@ -127,5 +109,5 @@ def _remember(
     content = Content(statement, said.role, said.said_at, said.labels, USER, wording.impulse)
     entry = Entry(wrong.id, content, now, Standing.new(RATING, statement.topics, now))
     revision = pairs.mark_dirty(db, pair.id)
-    entries.add(db, pair.id, [(entry, said.reading.vector)], embedder, revision)
+    entries.add(db, pair.id, [(entry, vector)], pair.embedder.name, revision)
     work.request(db, pair.id, {Job.PROMOTE: now})

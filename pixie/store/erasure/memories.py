@@ -5,17 +5,15 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import update
 
+from pixie.language.embedder import BUILT_IN
 from pixie.memory import short_term, weights
-from pixie.memory.extraction import extract
 from pixie.memory.node import RULES, Content
-from pixie.memory.statement import Statement
-from pixie.memory.thresholds import BUILT_IN
 from pixie.memory.weights import Weight
 from pixie.store import contents, messages, tables
 from pixie.store.database import Db, Record, sql
+from pixie.store.erasure.wording import Wording
 from pixie.store.messages import Message
 from pixie.store.pairs import Pair
-from pixie.text.reading import Vectors
 
 DRAWS_ON = 4  # how many messages before its own a model sees when it words a statement
 
@@ -32,7 +30,7 @@ _QUOTING = """
     WHERE gone.id = ANY(:gone) AND later.id <> ALL(:gone) AND strpos(later.text, x.text) = 0
         AND (later.distance = 1 OR x.written_by <> :rules)
 """
-_MEMORY = "id, message_id, embedder, vector_send(vector) AS vector"
+_MEMORY = "id, message_id, vector_send(vector) AS vector"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,15 +60,6 @@ def remove(db: Db, pair: Pair, ids: Sequence[int], revision: int) -> int:
     sql(db, dropped, pair=pair.id, ids=list(ids))
     withdrawal.drop(list(ids), unsaid=list(ids))
     return len(withdrawal.fallen.union(ids))
-
-
-def closest(
-    message: Message, before: Sequence[Message], pair: Pair, meaning: Vectors
-) -> Statement | None:
-    """Return what a message says to the same effect as a memory, in its own words."""
-    said = extract(message.utterance, [other.utterance for other in before], pair.names)
-    alike = {float(each.vector @ meaning): each for each in said if each.vector is not None}
-    return alike[max(alike)] if max(alike, default=0.0) >= BUILT_IN.edge else None
 
 
 class _Withdrawal:
@@ -147,17 +136,18 @@ class _Withdrawal:
 
     def _reword(self, table: str, memory: Record, message_id: int) -> bool:
         """Replace a memory's words by what this message says to the same effect, if anything."""
-        db, pair, embedder = self._db, self._pair, memory.embedder
-        (message,) = messages.by_ids(db, pair, [message_id], embedder)
+        db, pair = self._db, self._pair
+        wording = Wording.of(db, pair, message_id)
+        message = wording.message
         before = [
             other
-            for other in messages.latest(db, pair, 1, embedder, before=message_id)
+            for other in messages.latest(db, pair, 1, BUILT_IN.name, before=message_id)
             if other.id not in self._gone and other.conversation == message.conversation
         ]
-        if (statement := closest(message, before, pair, contents.vector(memory))) is None:
+        if (statement := wording.closest(contents.vector(memory), before)) is None:
             return False
         content = Content(statement, message.role, message.said_at, message.utterance.labels)
-        values = contents.values(pair.id, memory.id, content, embedder)
+        values = contents.values(pair.id, memory.id, content, pair.embedder.name)
         del values["rating"]
         self._change(table, memory.id, values | {"vector": statement.vector})
         return True
@@ -197,6 +187,6 @@ class _Withdrawal:
             while heir in successors and heir not in passed:
                 passed.add(heir)
                 heir = successors[heir]
-            true_again = {"superseded_by": None, "state": "active"}
+            true_again: dict[str, object] = {"superseded_by": None, "state": "active"}
             stands = heir is None or heir in passed
             self._change("nodes", node.id, true_again if stands else {"superseded_by": heir})

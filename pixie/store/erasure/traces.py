@@ -60,6 +60,10 @@ def drop_documents(db: Db, pair: Pair, gone: Sequence[Message], reworded: Collec
     return count - sum(len(documents) for _, documents in spared)
 
 
+def drop_staged_vectors(db: Db, reworded: Collection[int]) -> None:
+    sql(db, "DELETE FROM staged_vectors WHERE message_id = ANY(:ids)", ids=list(reworded))
+
+
 def drop_log_rows(db: Db, pair: Pair, gone: Sequence[Message]) -> None:
     ids = [message.id for message in gone]
     names = [message.external_id for message in gone]
