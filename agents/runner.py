@@ -18,6 +18,7 @@ from pixie.turn.services import Services
 
 ATTEMPTS = 3
 CAREFUL_RUNS = 256  # no batch is larger
+PARKED_IN_A_ROW = 2
 AFTER_FAILURE = timedelta(seconds=2)
 AFTER_OUTAGE = timedelta(seconds=10)
 PATIENCE_SECONDS = 20
@@ -116,8 +117,10 @@ def _give_up(db: Db, claim: work.Claim, error: str) -> None:
     if park_first and not claim.careful:
         work.postpone(db, claim, now, error, attempts=0, careful=CAREFUL_RUNS)
         return
-    if park_first and park_first(db, claim.pair_id):
-        work.postpone(db, claim, now, error, attempts=0, careful=0)
+    # When item after item fails, the fault is the job's, and parking them all would only hide it.
+    in_a_row = max(0, -claim.careful)
+    if park_first and in_a_row < PARKED_IN_A_ROW and park_first(db, claim.pair_id):
+        work.postpone(db, claim, now, error, attempts=0, careful=-in_a_row - 1)
     else:
         work.park(db, claim, error)
     row = log.Row(now, "parked", claim.job, log.Kind.ERROR, log.Source.BACKGROUND, {"error": error})

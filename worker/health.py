@@ -24,4 +24,5 @@ def ping_lanes(settings: Settings, timeout: float) -> dict[str, float | None]:
             with suppress(NoAnswer):
                 result.get(timeout=max(0.01, start + timeout - time.monotonic()))
                 trips[lane] = round(time.monotonic() - start, 4)
+            app.backend.remove_pending_result(result)
     return trips

@@ -263,7 +263,8 @@ work = Table(
     Column("lease", Uuid),
     Column("leased_until", Time),
     _counter("attempts"),
-    _counter("careful"),  # how many more runs take one item each, to single out a bad one
+    # How many more runs take one item each, to single out a bad one. Below 0: parked in a row.
+    _counter("careful"),
     _required("parked", Boolean, "false"),
     Column("error", Text),
     Index("work_leased", "job", postgresql_where="lease IS NOT NULL"),

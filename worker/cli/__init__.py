@@ -6,10 +6,20 @@ from collections.abc import Callable
 import typer
 
 from pixie.errors import PixieError
-from pixie.worker.cli import adaptation, character, data, importing, jobs, regulation, stack, views
+from pixie.worker.cli import (
+    adaptation,
+    character,
+    data,
+    demo,
+    importing,
+    jobs,
+    regulation,
+    stack,
+    views,
+)
 
 _PANELS: dict[str, dict[str, Callable[..., None]]] = {
-    "Run": {"up": stack.up, "down": stack.down},
+    "Run": {"demo": demo.demo, "up": stack.up, "down": stack.down},
     "Look inside": {"recall": views.recall, "memories": views.memories, "profile": views.profile},
     "Shape the character": {"seed": character.seed, "configure": character.configure},
     "Self-regulation": regulation.COMMANDS,

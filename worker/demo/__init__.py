@@ -1,0 +1,1 @@
+"""The demo: a conversation through a real stack, and a report of what came of it."""
