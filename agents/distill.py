@@ -22,6 +22,7 @@ from pixie.store.database import Db
 from pixie.store.profiles import PROFILES, StoredProfile
 
 EVERY = timedelta(seconds=600)
+REFUSALS = 2  # the same notes tend to draw the same mistake again
 
 Key = tuple[Role, Facet]
 
@@ -114,7 +115,8 @@ class _Distillation:
                 plain, text=worded.text, message_ids=worded.message_ids, written_by=model
             )
         old = self._stored.get((answer.role, answer.facet), plain)
-        if old.bad_answers + 1 >= ATTEMPTS:
+        allowed = ATTEMPTS if answer.refusal is Refusal.NO_ANSWER else REFUSALS
+        if old.bad_answers + 1 >= allowed:
             return replace(plain, fallback=True)
         return replace(old, bad_answers=old.bad_answers + 1)
 

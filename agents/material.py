@@ -63,9 +63,10 @@ def gather(db: Db, run: Run) -> dict[Role, Material]:
 
 
 def _shared(content: Content, vector: Vectors | None) -> dict[str, Any]:
-    fields = ("text", "subject", "kind", "dimension", "topics", "entities")
+    fields = ("subject", "kind", "dimension", "topics", "entities")
     said = {name: getattr(content.statement, name) for name in fields}
     return said | {
+        "text": content.statement.quote or content.statement.text,  # profiles put it in quotes
         "labels": content.labels,
         "impulse": content.impulse,
         "said_at": content.said_at,

@@ -72,5 +72,6 @@ class Statement:
     topics: tuple[str, ...] = ()  # lower case and in a base form, so that equal topics are equal
     entities: tuple[str, ...] = ()
     event: EventTime | None = None
+    quote: str | None = None  # the speaker's own words, where a model has reworded them
     # From the message's sentence vectors; None where the text was reworded and must be embedded.
     vector: Vectors | None = field(default=None, compare=False, repr=False)

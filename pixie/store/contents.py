@@ -1,6 +1,5 @@
 """The columns that entries and nodes have in common."""
 
-
 import numpy as np
 
 from pixie.ei.vocabulary import Role
@@ -15,7 +14,7 @@ from pixie.text.reading import Vectors
 def select_from(table: str, columns: str) -> str:
     """Return a query for a pair's memories, each with the message it was made from."""
     return f"""
-        SELECT x.id, message_id, x.text, subject, kind, dimension, rating, topics, entities,
+        SELECT x.id, message_id, x.text, quote, subject, kind, dimension, rating, topics, entities,
             event_at, event_precision, written_by, count, m.role, m.said_at, m.felt_at, m.impulse,
             CAST(m.labels AS text) AS labels,
             CASE WHEN :vectors THEN vector_send(vector) END AS vector, {columns}
@@ -37,6 +36,7 @@ def content(row: Record, pair: Pair) -> Content:
         tuple(row.topics),
         tuple(row.entities),
         event,
+        row.quote,
     )
     said_at = row.said_at.astimezone(pair.zone)
     labels = LABELS.validate_json(row.labels)
@@ -55,6 +55,7 @@ def values(pair_id: int, key: int, content: Content, embedder: str) -> dict[str,
         "pair_id": pair_id,
         "message_id": statement.message_id,
         "text": statement.text,
+        "quote": statement.quote,
         "subject": statement.subject.value,
         "kind": statement.kind.value,
         "dimension": statement.dimension,

@@ -140,6 +140,7 @@ def _memory() -> list[Column[Any]]:
         _pair(),
         _child_of("messages", "message_id", index=True),
         _required("text", Text),
+        Column("quote", Text),
         _required("subject", Text),
         _required("kind", Text),
         _required("dimension", Text),
