@@ -11,6 +11,7 @@ from pixie.agents.patterns import patterns
 from pixie.agents.perceive import perceive
 from pixie.agents.promote import promote_due
 from pixie.agents.reactivate import reactivate
+from pixie.agents.reembed import reembed
 from pixie.agents.reflect import reflect
 from pixie.agents.retention import retention
 from pixie.agents.run import Run
@@ -21,6 +22,7 @@ from pixie.store.jobs import Job
 
 AGENTS: dict[Job, Callable[[Run], None]] = {
     Job.PERCEIVE: perceive,
+    Job.REEMBED: reembed,
     Job.DIGEST: digest,
     Job.PROMOTE: promote_due,
     Job.DECAY: decay,

@@ -11,13 +11,12 @@ from pixie.adaptation.gaps.events import next_end, period_of
 from pixie.adaptation.gaps.gap import SOURCES
 from pixie.adaptation.gaps.people import RECENT
 from pixie.agents.agenda import renew
-from pixie.agents.retelling import retold, said_since
+from pixie.agents.retelling import Retold, retold, said_since
 from pixie.agents.run import Run
 from pixie.memory.node import Node, State
 from pixie.regulation.topics import Kind, Topic, new_topic
 from pixie.store import characters, entries, log, nodes
 from pixie.store.database import Db
-from pixie.store.messages import Message
 from pixie.text.languages import language_of
 from pixie.text.reading import Vectors
 
@@ -38,7 +37,8 @@ def gaps(run: Run) -> None:
         remembered = nodes.told(db, run.pair)
         unjudged = set(nodes.unjudged(db, run.pair.id))
         knobs = Knobs(characters.load(db, run.pair.key.character).axes)
-    told = list(_told(run, remembered, said))
+    recent = list(retold(run, said))
+    told = list(_told(remembered, recent))
     found = find_gaps(
         told,
         _contradictions(remembered, unjudged, run.now),
@@ -47,19 +47,19 @@ def gaps(run: Run) -> None:
         thresholds=run.services.thresholds,
     )
     with run.write() as db:
-        renew(db, run, SOURCES, [_topic(gap, knobs, run.now) for gap in found])
+        renew(db, run, SOURCES, [_topic(gap, knobs, run.now) for gap in _cited(found, recent)])
         run.counts.update(statements=len(told), gaps=len(found))
         run.log(log.Kind.CALCULATION, **run.counts, too_few=not told)
     run.again = next_end(told, run.now)
 
 
-def _told(run: Run, remembered: Remembered, said: Sequence[Message]) -> Iterator[Told]:
+def _told(remembered: Remembered, recent: Sequence[Retold]) -> Iterator[Told]:
     """Recent talk is read again, as news of an event is often too slight to become a memory."""
-    recent = {message.id for message in said}
+    read_again = {each.message.id for each in recent}
     for node, vector in remembered:
-        if node.content.statement.message_id not in recent:
+        if node.content.statement.message_id not in read_again:
             yield Told(node.content.statement, node.content.said_at, vector)
-    for message, statements, _ in retold(run, said):
+    for message, statements, *_ in recent:
         whole = message.utterance.reading.vector
         for one in statements:
             yield Told(one, message.said_at, whole if one.vector is None else one.vector)
@@ -79,6 +79,14 @@ def _contradictions(
         for each in evident(standing)
         if now - each.newer.said_at <= RECENT and any(standing[side] in unjudged for side in each)
     ]
+
+
+def _cited(found: Sequence[Gap], recent: Sequence[Retold]) -> Iterator[Gap]:
+    """An answer that was joined to its question falls with that question too."""
+    joined = {r.message.id: r.before.id for r in recent if r.before and r.quoted != r.statements}
+    for gap in found:
+        questions = (joined[key] for key in gap.message_ids if key in joined)
+        yield replace(gap, message_ids=tuple(sorted({*gap.message_ids, *questions})))
 
 
 def _topic(gap: Gap, knobs: Knobs, now: datetime) -> Topic:

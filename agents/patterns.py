@@ -52,7 +52,7 @@ def _warn(db: Db, run: Run, found: Sequence[Pattern], language: Language) -> Non
 
 
 def _moments(run: Run, said: Sequence[Message]) -> Iterator[Moment]:
-    for message, statements, reply in retold(run, said):
-        strategy = reply.utterance.labels.strategy if reply else None
-        emotion = message.utterance.labels.emotion
-        yield Moment(message.id, message.said_at, emotion, statements, strategy)
+    for each in retold(run, said):
+        message = each.message.utterance
+        strategy = each.reply.utterance.labels.strategy if each.reply else None
+        yield Moment(message.id, message.said_at, message.labels.emotion, each.quoted, strategy)

@@ -18,8 +18,14 @@ CONTEXT = 4
 
 class Retold(NamedTuple):
     message: Message
-    statements: Sequence[Statement]
+    statements: list[Statement]
     reply: Message | None
+    before: Message | None
+
+    @property
+    def quoted(self) -> list[Statement]:
+        """The statements that hold no words of the message before, as a joined answer does."""
+        return [one for one in self.statements if one.text in self.message.text]
 
 
 def said_since(db: Db, run: Run, since: datetime) -> list[Message]:
@@ -34,4 +40,5 @@ def retold(run: Run, said: Sequence[Message]) -> Iterator[Retold]:
                 for near in (said[max(0, at - CONTEXT) : at], said[at + 1 : at + 2])
             )
             found = extract(message.utterance, [m.utterance for m in before], run.pair.names)
-            yield Retold(message, found, next((m for m in after if m.role is Role.ASSISTANT), None))
+            reply = next((m for m in after if m.role is Role.ASSISTANT), None)
+            yield Retold(message, list(found), reply, before[-1] if before else None)

@@ -14,7 +14,7 @@ from pixie.agents.synthesis import link_a_return
 from pixie.ei.vocabulary import Role
 from pixie.language.llm import client
 from pixie.language.llm.client import LanguageModel
-from pixie.language.llm.contradictions import Judgement, Succession, check_skill, judge
+from pixie.language.llm.contradictions import Judgement, Skill, Succession, check_skill, judge
 from pixie.memory.graph import Graph
 from pixie.memory.node import Node, State
 from pixie.memory.thresholds import Thresholds
@@ -43,29 +43,38 @@ class _Batch(NamedTuple):
 
 def validate(run: Run) -> None:
     if (model := model_for(run)) is None:
-        return _decline(run, no_model=True)
-    with run.read() as db:
-        known = SKILLS.get(db, run.pair.id, model.name)
-        skill = known.skill if known else gate.skill_of(db, model.name)
-    if skill and not skill.passed:
-        return _decline(run, failed_the_skill_check=True)
+        _decline(run, no_model=True)
+    elif _pass_the_gate(run, model):
+        link_a_return(run, model)
+
+
+def _pass_the_gate(run: Run, model: LanguageModel) -> bool:
+    """Judge one batch, and say whether all is judged that this model can judge."""
     with reading_graph(run) as (db, graph):
         batch = _next_batch(db, run, graph)
         affordable = usage.affordable(db, run.pair.id, client.Job.CONTRADICTIONS)
     # What has to wait is taken up with the next promotion, and so goes in a fuller call.
     if batch.rivals and not (affordable or (run.claim.forced and batch.last)):
-        return _decline(run, waits_for_budget=True)
-    if batch.rivals and not known:
-        skill = skill or check_skill(model)
-        with run.write() as db:
-            SKILLS.put(db, run.pair.id, [Checked(model.name, skill)])
-        if not skill.passed:
-            return _decline(run, failed_the_skill_check=True)
+        _decline(run, waits_for_budget=True)
+        return False
+    if batch.rivals and not _skill(run, model).passed:
+        _decline(run, failed_the_skill_check=True)
+        return True
     _judge(run, model, batch)
-    if batch.last:
-        return link_a_return(run, model)
-    run.again = run.now
-    return None
+    run.again = None if batch.last else run.now
+    return batch.last
+
+
+def _skill(run: Run, model: LanguageModel) -> Skill:
+    """A model is checked once, for whichever pair first needs it."""
+    with run.read() as db:
+        if known := SKILLS.get(db, run.pair.id, model.name):
+            return known.skill
+        skill = gate.skill_of(db, model.name)
+    checked = Checked(model.name, skill or check_skill(model))
+    with run.write() as db:
+        SKILLS.put(db, run.pair.id, [checked])
+    return checked.skill
 
 
 def _decline(run: Run, **why: bool) -> None:

@@ -9,6 +9,7 @@ from pixie.store.database import Db, sql
 
 class Job(StrEnum):
     PERCEIVE = "perceive"
+    REEMBED = "reembed"
     DIGEST = "digest"
     PROMOTE = "promote"
     DECAY = "decay"
@@ -27,10 +28,11 @@ class Lane(StrEnum):
     LLM = "llm"
 
 
-_REMEMBERING = (Job.PERCEIVE, Job.DIGEST, Job.PROMOTE)
+_REMEMBERING = (Job.PERCEIVE, Job.REEMBED, Job.DIGEST, Job.PROMOTE)
 # A job waits while these are due for the same pair, so that it never judges half an import.
 UPSTREAM: dict[Job, tuple[Job, ...]] = {
-    Job.DIGEST: (Job.PERCEIVE,),
+    Job.REEMBED: (Job.PERCEIVE,),
+    Job.DIGEST: (Job.PERCEIVE, Job.REEMBED),
     Job.DECAY: _REMEMBERING,
     Job.REFLECT: (Job.PERCEIVE,),
     Job.REACTIVATE: (*_REMEMBERING, Job.DECAY),

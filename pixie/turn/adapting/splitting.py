@@ -16,7 +16,6 @@ from pixie.turn.inputs import CONVERSATION, checked_id
 from pixie.turn.part import Part
 
 STEP = "handoff"
-CONTEXT = 4
 MOST_WAITING = 50  # each is loaded with the pair
 
 
@@ -74,11 +73,8 @@ def _handoffs(
         m for m in messages.of_conversation(db, pair, embedder, conversation, MESSAGES) if m.reading
     ]
     said = [message.utterance for message in found]
-    statements = [
-        statement
-        for at, each in enumerate(said)
-        for statement in extract(each, said[max(0, at - CONTEXT) : at], pair.names)
-    ]
+    # Without context, no statement borrows words from the other thread.
+    statements = [statement for each in said for statement in extract(each, [], pair.names)]
     if (checkpoints := split(said, statements)) is None:
         raise InvalidInput(
             "Too little was said to split this conversation. It takes two turns with a subject."
