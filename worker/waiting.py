@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from pixie.errors import PixieError, Unavailable
-from pixie.store import backlog
+from pixie.errors import NotFound, PixieError, Unavailable
+from pixie.store import backlog, pairs, work
 from pixie.store.backlog import Pending
 from pixie.store.jobs import Job
 from pixie.turn.services import Services
@@ -51,7 +51,18 @@ def wait_for(
         time.sleep(POLL_SECONDS)
     with services.database.connect() as db:
         if failed := [each for each in backlog.parked(db, pair_id) if each.job in jobs]:
-            raise PixieError(
-                f"{len(failed)} pieces of work failed and were parked. "
-                "`pixie parked` lists them, and `pixie retry` tries again."
-            )
+            raise PixieError(backlog.parked_notice(len(failed)))
+
+
+def retry_parked(services: Services, pair_id: int | None) -> int:
+    """Give what is parked a fresh set of attempts, and return how many pieces there were."""
+    with services.database.connect() as db:
+        count, affected = len(backlog.parked(db, pair_id)), backlog.with_parked(db, pair_id)
+    for pair, jobs in affected.items():
+        with suppress(NotFound), services.database.transaction() as db:
+            pairs.lock_mind(db, pair)
+            pairs.lock(db, pair)
+            backlog.release_items(db, pair)
+            work.force(db, jobs, pair, datetime.now(UTC))
+    wake(services)
+    return count

@@ -5,10 +5,19 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pixie.store.database import Db, sql
-from pixie.store.jobs import Job
+from pixie.store.jobs import UPSTREAM, Job
 
 _OF_PAIR = "(CAST(:pair AS bigint) IS NULL OR pair_id = :pair)"
 _PENDING = "NOT parked AND (due_at <= :now OR error IS NOT NULL)"
+_PARKED = f"""
+    SELECT pair_id, job, NULL AS item, error FROM work WHERE parked
+    UNION ALL
+    SELECT pair_id, CASE WHEN labels IS NULL THEN '{Job.PERCEIVE}' ELSE '{Job.DIGEST}' END,
+        external_id, NULL FROM messages WHERE parked
+    UNION ALL
+    SELECT e.pair_id, '{Job.PROMOTE}', external_id, NULL
+    FROM entries e JOIN messages m ON m.id = e.message_id WHERE e.parked
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +28,15 @@ class Pending:
     since: datetime | None
     error: str | None
     paused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Oldest:
+    """The work that has waited longest."""
+
+    job: str
+    seconds: float
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +59,25 @@ def pending(
     return Pending(*sql(db, query, now=now, pair=pair_id, jobs=list(map(str, jobs))).one())
 
 
+def oldest(db: Db, now: datetime) -> Oldest | None:
+    query = f"""
+        SELECT job, due_at, error, job IN (SELECT job FROM jobs WHERE paused) AS paused,
+            ARRAY(SELECT job FROM work WHERE pair_id = w.pair_id AND {_PENDING}) AS others
+        FROM work w WHERE {_PENDING} AND (lease IS NULL OR leased_until < clock_timestamp())
+        ORDER BY due_at LIMIT 1
+    """
+    if (row := sql(db, query, now=now).first()) is None:
+        return None
+    upstream = [job for job in UPSTREAM.get(Job(row.job), ()) if job in row.others]
+    if row.paused:
+        reason = "background work is paused"
+    elif upstream:
+        reason = f"it comes after {upstream[0]}"
+    else:
+        reason = f"it is tried again after: {row.error}" if row.error else "it waits for a worker"
+    return Oldest(row.job, round(max((now - row.due_at).total_seconds(), 0), 1), reason)
+
+
 def at_work(db: Db) -> set[str]:
     """Return the jobs that some worker is running, or has just run."""
     query = """
@@ -52,22 +89,37 @@ def at_work(db: Db) -> set[str]:
 
 def parked(db: Db, pair_id: int | None = None) -> list[Parked]:
     query = f"""
-        SELECT user_id, character_id, job, item, error FROM (
-            SELECT pair_id, job, NULL AS item, error FROM work WHERE parked
-            UNION ALL
-            SELECT pair_id, CASE WHEN labels IS NULL THEN '{Job.PERCEIVE}' ELSE '{Job.DIGEST}' END,
-                external_id, NULL FROM messages WHERE parked
-            UNION ALL
-            SELECT e.pair_id, '{Job.PROMOTE}', external_id, NULL
-            FROM entries e JOIN messages m ON m.id = e.message_id WHERE e.parked
-        ) found JOIN pairs ON pairs.id = pair_id WHERE {_OF_PAIR} ORDER BY 1, 2, 3
+        SELECT user_id, character_id, job, item, error FROM ({_PARKED}) found
+        JOIN pairs ON pairs.id = pair_id WHERE {_OF_PAIR} ORDER BY 1, 2, 3
     """
     return [Parked(*row) for row in sql(db, query, pair=pair_id)]
+
+
+def parked_notice(count: int) -> str:
+    what = "One piece of work" if count == 1 else f"{count} pieces of work"
+    return f"{what} failed and got parked. See `pixie parked`, and try again with `pixie retry`."
+
+
+def with_parked(db: Db, pair_id: int | None) -> dict[int, list[Job]]:
+    """Return the pairs that have something parked, and the jobs that it belongs to."""
+    query = f"""
+        SELECT pair_id, array_agg(DISTINCT job) FROM ({_PARKED}) found WHERE {_OF_PAIR} GROUP BY 1
+    """
+    return {pair: list(map(Job, jobs)) for pair, jobs in sql(db, query, pair=pair_id)}
 
 
 def release_items(db: Db, pair_id: int) -> None:
     for table in ("messages", "entries"):
         sql(db, f"UPDATE {table} SET parked = false WHERE pair_id = :pair AND parked", pair=pair_id)
+
+
+def ineffective_resolutions(db: Db) -> int:
+    """Return how many resolutions were given up because the replies did not change."""
+    query = """
+        SELECT count(*) FROM documents
+        WHERE shelf = 'resolutions' AND document -> 'history' -> -1 ->> 'step' = 'ineffective'
+    """
+    return int(sql(db, query).scalar_one())
 
 
 def totals(db: Db) -> dict[str, int]:

@@ -1,13 +1,22 @@
 """The commands that steer background work."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pixie.errors import InvalidInput
-from pixie.worker.cli.common import AnyCharacter, AnyUser, open_services
+from pixie.worker.cli.common import (
+    AnyCharacter,
+    AnyUser,
+    Json,
+    open_services,
+    print_json,
+    print_table,
+)
+from pixie.worker.cli.status_report import show
 
 if TYPE_CHECKING:
     from pixie.store.database import Db
@@ -45,4 +54,66 @@ def run(
     typer.echo(f"{job} is done.")
 
 
-COMMANDS: dict[str, Callable[..., None]] = {"run": run}
+def status(json: Json = False) -> None:
+    """Show health, backlog, failures and runs. Exit with 1 if something is wrong."""
+    from pixie.worker.status import gather
+
+    with open_services() as services:
+        found = gather(services)
+    if json:
+        print_json(found)
+    elif found.processes or found.pairs is not None:
+        show(found)
+    for problem in found.problems:
+        typer.echo(f"pixie: {problem}", err=True)
+    raise typer.Exit(0 if found.healthy else 1)
+
+
+def parked(user: AnyUser = None, character: AnyCharacter = None, json: Json = False) -> None:
+    """List the work that failed again and again, and was set aside."""
+    from pixie.store import backlog
+
+    with open_services() as services, services.database.connect() as db:
+        found = backlog.parked(db, chosen_pair(db, user, character))
+    if json:
+        print_json(found)
+    else:
+        headings = ("User", "Character", "Job", "Message", "Error")
+        print_table(headings, list(map(astuple, found)), "Nothing is parked.")
+
+
+def retry(user: AnyUser = None, character: AnyCharacter = None) -> None:
+    """Try parked work again, for one pair or all."""
+    from pixie.worker.waiting import retry_parked
+
+    with open_services() as services:
+        with services.database.connect() as db:
+            pair_id = chosen_pair(db, user, character)
+        count = retry_parked(services, pair_id)
+    typer.echo(f"Work that is due again: {count}." if count else "Nothing is parked.")
+
+
+def pause() -> None:
+    """Start no more background work until `pixie resume`. Turns go on."""
+    from pixie.store import jobs
+
+    with open_services() as services, services.database.connect() as db:
+        jobs.set_paused(db, True)
+    typer.echo("Background work is paused; what is running ends its batch. `pixie resume` goes on.")
+
+
+def resume() -> None:
+    """Go on with background work."""
+    from pixie.store import jobs
+    from pixie.worker.waiting import wake
+
+    with open_services() as services:
+        with services.database.connect() as db:
+            jobs.set_paused(db, False)
+        wake(services)
+    typer.echo("Background work goes on.")
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    command.__name__: command for command in (status, run, parked, retry, pause, resume)
+}

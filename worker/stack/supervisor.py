@@ -59,6 +59,12 @@ class Supervisor:
             if name != marks.SUPERVISOR and _parent(process) == leader.pid
         }
 
+    def configured(self) -> list[str]:
+        """Return the services that the supervisor was last started with."""
+        config = configparser.ConfigParser(interpolation=None)
+        config.read(self.home.path / "run" / "supervisord.conf")
+        return [name.removeprefix("program:") for name in config if name.startswith("program:")]
+
     def start(self, groups: Mapping[str, Sequence[Service]]) -> None:
         """Start the supervisor and the servers; the other groups wait for `start_group`."""
         run = self.home.folder("run")
