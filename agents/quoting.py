@@ -9,7 +9,7 @@ from pixie.memory.extraction import conflicts, extract
 from pixie.memory.short_term import KEEP_FROM, PROMOTE_FROM, character_rating
 from pixie.memory.statement import Statement
 from pixie.memory.thresholds import BUILT_IN
-from pixie.store import messages
+from pixie.store import contents, messages
 from pixie.store.database import Db
 from pixie.store.messages import Message
 
@@ -62,6 +62,9 @@ def read_passage(db: Db, run: Run, batch: Sequence[Message]) -> Passage:
         asked = [other.id for other in before if other.role is Role.USER and not message.impulse]
         ratings = (statement.rating for statement in quotes[asked[-1]]) if asked else ()
         answered[message.id] = max(ratings, default=None)
+    # When a pair is digested again, what the user has corrected is there already.
+    for key, standing in contents.standing_words(db, [message.id for message in batch]).items():
+        quotes[key] = [one for one in quotes[key] if not any(one.text in t for t in standing)]
     return Passage(batch, quotes, answered)
 
 

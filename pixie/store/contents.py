@@ -1,5 +1,7 @@
 """The columns that entries and nodes have in common."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pixie.ei.vocabulary import Role
@@ -72,3 +74,14 @@ def values(pair_id: int, key: int, content: Content, embedder: str) -> dict[str,
 def new_ids(db: Db, count: int) -> list[int]:
     drawn = "SELECT nextval('memory_ids') FROM generate_series(1, :count) ORDER BY 1"
     return list(sql(db, drawn, count=count).scalars())
+
+
+def standing_words(db: Db, message_ids: Sequence[int]) -> dict[int, list[str]]:
+    """Return the words of each message that are a memory already."""
+    query = """
+        SELECT message_id, array_agg(coalesce(quote, text)) FROM (
+            SELECT message_id, quote, text FROM entries UNION ALL
+            SELECT message_id, quote, text FROM nodes WHERE sources = '{}') x
+        WHERE message_id = ANY(:ids) GROUP BY message_id
+    """
+    return {row[0]: row[1] for row in sql(db, query, ids=list(message_ids))}
