@@ -56,7 +56,9 @@ def canonical_labels(labels: object) -> GivenLabels:
 
 def overlay(perceived: Labels, given: GivenLabels) -> Labels:
     """Lay the result of `canonical_labels` over the perceived labels."""
-    changes: GivenLabels = given | {field: tuple(given[field]) for field in _LISTS if field in given}
+    changes: GivenLabels = given | {
+        field: tuple(given[field]) for field in _LISTS if field in given
+    }
     if "emotion" in given:
         # The perceived arousal belongs to the perceived emotion, which may be another.
         changes = {"arousal": default_arousal(given["emotion"]), "emotion_sure": True} | changes

@@ -104,6 +104,15 @@ def _resolutions(outcome: Outcome) -> Iterator[RenderableType]:
 def _next_turn(outcome: Outcome) -> Iterator[RenderableType]:
     said = f"{outcome.names.user} says: “{quotable(outcome.next_message, 300)}”"
     yield Text(printable(said))
-    prompt = Text(printable(outcome.turn.prompt))
+    prompt = Text(printable(_abridged(outcome)))
     prompt.highlight_regex(r"(?m)^## .*$", "bold")
     yield Panel(prompt, title="The prompt for the reply", title_align="left", border_style="dim")
+
+
+def _abridged(outcome: Outcome) -> str:
+    """The profiles stand in full just above, so in the prompt their beginnings will do."""
+    prompt = outcome.turn.prompt
+    for profile in (one for actor in outcome.profiles.values() for one in actor.values()):
+        if profile.text:
+            prompt = prompt.replace(profile.text, quotable(profile.text, 100))
+    return prompt

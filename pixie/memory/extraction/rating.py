@@ -30,7 +30,7 @@ _BIOGRAPHY = re.compile(
     r"|geheiratet|verlobt|geschieden|schwanger|gestorben|allergisch|angefangen|seit|jahren?"
     r"|lieblings\w+|als kind)\b"
 )
-_UNMISTAKABLE = re.compile(
+UNMISTAKABLE = re.compile(
     r"\b(?:my name is|i (?:live in|work as|grew up|was born)|i (?:lost|quit) my job"
     r"|i (?:was|got) (?:fired|laid off|diagnosed|married|engaged)|passed away"
     r"|(?:i'?m|i am|is) (?:\w+ly )?(?:an? )?(?:allergic|vegan|vegetarian"
@@ -119,7 +119,7 @@ def _least_rating(sentence: Sentence) -> float:
         return PROMOTE_FROM
     if not sentence.is_personal:
         return 0.0
-    if _UNMISTAKABLE.search(text) or _introduces_someone(sentence):
+    if UNMISTAKABLE.search(text) or _introduces_someone(sentence):
         return PROMOTE_FROM
     return _MUSING if _TROUBLED.search(text) else 0.0
 

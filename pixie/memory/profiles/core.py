@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log1p
 
+from pixie.memory.extraction.rating import UNMISTAKABLE
 from pixie.memory.profiles.draft import Cited, Draft, clarity, clear, leading_topics, varied
 from pixie.memory.profiles.material import Behaviour, Material, Node, self_statements
 from pixie.memory.statement import Kind, Subject
@@ -73,6 +74,7 @@ def _ways(behaviours: Sequence[Behaviour]) -> list[Cited]:
     for behaviour in behaviours:
         said = behaviour.wording.split()
         alike = any(len(set(said) & set(o)) > 0.7 * min(len(said), len(o)) for o in unlike)
+        alike = alike or any(said[:3] == other[:3] for other in unlike)  # the same occasion
         if behaviour.count >= RECURRING and not alike and len(ways) < 3:
             repeats_verb = bool(unlike) and unlike[-1][:1] == said[:1]
             ways.append(Cited(" ".join(said[repeats_verb:]), behaviour.message_ids[:3]))
@@ -102,6 +104,7 @@ def _most_telling(nodes: Sequence[Node], own: Sequence[Node]) -> list[Node]:
             + _LASTING.get(node.kind, 0.0)
             + 0.15 * log1p(recurrence)
             + 0.2 * bool(node.entities)
+            + 0.8 * bool(UNMISTAKABLE.search(node.text.lower()))
             + 15 * min(node.absolute, _SAID_TWICE)  # a first rating moves it by a tenth at most
         )
 

@@ -21,7 +21,10 @@ _PLAIN = str.maketrans(dict.fromkeys('"“”„«»', "'") | dict.fromkeys("*`<
 _FULL_STOP = re.compile(r"[.!…]{1,9}(?=[\"'”’)]?$)")
 _DANGLING = re.compile(
     r"\b(?:it|it['’]s|this|these|those|they|them|here['’]?s?|there|one|he|she|him|her"
-    r"|es|dies\w*|dort|dabei|dafür|davon|er|ihn|ihm)\b|^(?:that|das)\b|^(?:since|because|weil)\b[^,]*$",
+    r"|es|dies\w*|dort|dabei|dafür|davon|er|ihn|ihm)\b|^(?:that|das)\b"
+    # A fragment, or where somebody happened to be.
+    r"|^(?:since|because|with|for|about|weil|mit|für)\b[^,]*$"
+    r"|^(?:i['’]?m|ich bin) (?:in|at|im|bei) \w+\W*$",
     re.IGNORECASE,
 )
 _STARTS_WITH_SELF = re.compile(r"(?:\w+,? )?(?:i|im|my|we|ich|wir|meine?|unsere?)\b", re.IGNORECASE)
@@ -64,9 +67,9 @@ class Draft:
     def quote(self, text: str, message_ids: tuple[int, ...] = ()) -> Cited:
         """Return words as one marked, bounded piece of a single line."""
         pieces = (_FULL_STOP.sub("", piece) for piece in split_sentences(text[: 4 * LONGEST_QUOTE]))
-        line = " ".join(" / ".join(pieces).replace(" / (", " (").translate(_PLAIN).split())
+        line = " ".join("; ".join(pieces).replace("; (", " (").translate(_PLAIN).split())
         if len(line) > LONGEST_QUOTE:
-            line = line[:LONGEST_QUOTE].rsplit(" ", 1)[0].rstrip(",;:-–—/ ") + " […]"
+            line = line[:LONGEST_QUOTE].rsplit(" ", 1)[0].rstrip(",;:-–— ") + " […]"
         return Cited(_MARKS.say(self._language, text=line), message_ids)
 
     def quotes(self, memories: Iterable[Memory]) -> list[Cited]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pixie.ei.adjectives import ADJECTIVES
 from pixie.ei.vocabulary import Feeling, MoodVector
 from pixie.ei.wheel import Group, group
 from pixie.memory.profiles.draft import (
@@ -18,25 +19,6 @@ from pixie.memory.profiles.draft import (
 )
 from pixie.memory.profiles.material import Counts, Entry, Material, Node, Zone
 from pixie.text.phrases import Words
-
-_ADJECTIVES: dict[str, Words] = {
-    Feeling.ENTHUSIASM: Words("enthusiastic", "begeistert"),
-    Feeling.JOY: Words("cheerful", "fröhlich"),
-    Feeling.GRATITUDE: Words("grateful", "dankbar"),
-    Feeling.CONTENTMENT: Words("content", "zufrieden"),
-    Feeling.STRESS: Words("stressed", "angespannt"),
-    Feeling.UNCERTAINTY: Words("unsure", "unsicher"),
-    Feeling.SURPRISE: Words("surprised", "überrascht"),
-    Feeling.WONDER: Words("puzzled", "verwundert"),
-    Feeling.DESPAIR: Words("desperate", "verzweifelt"),
-    Feeling.SADNESS: Words("sad", "traurig"),
-    Feeling.FRUSTRATION: Words("frustrated", "frustriert"),
-    Feeling.DISAPPOINTMENT: Words("disappointed", "enttäuscht"),
-    Feeling.RAGE: Words("furious", "wütend"),
-    Feeling.ANGER: Words("annoyed", "verärgert"),
-    Feeling.HOPE: Words("hopeful", "hoffnungsvoll"),
-    Feeling.CURIOSITY: Words("curious", "neugierig"),
-}
 
 _OCCUPIED = {
     Zone.ACUTE: Words(
@@ -102,7 +84,7 @@ def write_adaptive(draft: Draft, chosen: Material, material: Material) -> None:
     quoted = varied(_clearest(latest), 3)
     draft.add(_LATEST, quotes=draft.quotes(quoted))
     felt = Counter(entry.labels.emotion for entry in latest if entry.labels.emotion_sure)
-    draft.add(_SOUNDS, moods=common(felt, _ADJECTIVES, share=0.2, limit=2))
+    draft.add(_SOUNDS, moods=common(felt, ADJECTIVES, share=0.2, limit=2))
     earlier = [entry for entry in entries if entry.zone is not zone]
     draft.add(_EARLIER, quotes=draft.quotes(varied(_clearest(earlier), 2, beside=quoted)))
 
@@ -154,7 +136,11 @@ def _strongest(nodes: Iterable[Node]) -> Sequence[Node]:
 
 
 def _prevailing(draft: Draft, emotions: Counter[str]) -> None:
-    moods = common(emotions, _ADJECTIVES, share=0.1, limit=3)
+    # "Cheerful and sad" describes nobody: what goes against the commonest mood comes after it.
+    felt = (emotion for emotion in sorted(emotions) if emotion in ADJECTIVES)
+    side = group(max(felt, key=emotions.__getitem__, default=Feeling.NEUTRAL))
+    alike = {emotion: words for emotion, words in ADJECTIVES.items() if group(emotion) is side}
+    moods = common(emotions, alike, share=0.1, limit=3)
     if not moods:
         draft.add(_EVEN)
     else:
@@ -170,7 +156,7 @@ def _volatility(draft: Draft, counts: Counts) -> None:
         sum(vectors[fall] for fall in _FALLS) / vectors.total() if vectors.total() else low_share
     )
     swing = [_STEADY if falls < 0.08 else _SHIFTING if falls < 0.2 else _VOLATILE]
-    named = common(lows, _ADJECTIVES, share=0.2, limit=2)
+    named = common(lows, ADJECTIVES, share=0.2, limit=2)
     if low_share < 0.02 or not named:
         draft.add(_NO_LOWS, swing=swing)
     else:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from zlib import crc32
 
-from pixie.ei.vocabulary import Mode, SpeechAct, Style
+from pixie.ei.vocabulary import Mode, Role, SpeechAct, Style
 from pixie.memory.extraction.lexicon import Part, look_up
 from pixie.memory.extraction.wordlists import CLASSIFYING, FILLERS
 from pixie.memory.profiles.draft import ENOUGH_TURNS, Cited, Draft, common
@@ -116,9 +116,11 @@ def write(draft: Draft, chosen: Material, material: Material) -> None:
     _register(draft, turns, chosen.counts)
     _aims(draft, turns, chosen.counts)
     names = set(words(f"{material.name} {material.other_name}"))
-    draft.add(_OPENS, openers=_openers(draft, turns, names))
     draft.add(_FAVOURS, favourites=_favourite_words(draft, turns, material.language))
-    draft.add(_SAMPLE, sample=_sample(draft, turns))
+    # Shown its own openings and sentences in every prompt, a character would only repeat them.
+    if material.role is Role.USER:
+        draft.add(_OPENS, openers=_openers(draft, turns, names))
+        draft.add(_SAMPLE, sample=_sample(draft, turns))
     draft.add(_TURNS, modes=common(chosen.counts.modes, _MODES, share=0.15, limit=2))
 
 
