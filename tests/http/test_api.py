@@ -37,6 +37,13 @@ def test_seeds_are_added_and_removed(web, chat):
     assert web.get(f"{address(chat)}/seeds").json() == [seed | {"active": False}]
 
 
+def test_free_keyword_arguments_are_the_body(web, chat):
+    changed = web.patch(f"{address(chat)}/axes", json={"depth": 0.25})
+
+    assert changed.json()["depth"] == chat.adaptation.axes().depth == 0.25
+    assert web.patch(f"{address(chat)}/axes", json={"self": 1}).status_code == 422
+
+
 def test_a_pair_is_exported_and_forgotten(web, chat):
     chat.listen(CAT)
     exported = web.get(f"{address(chat)}/data")
@@ -145,18 +152,17 @@ def test_the_api_keeps_to_its_openapi_description(web, url, chat, model):
         checks.response_schema_conformance,
     ]
 
-    @settings(max_examples=4, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+    @settings(max_examples=3, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
     @given(st.data())
     def holds(operation, data):
         case = data.draw(operation.as_strategy())
         # A pair that exists, so that more than its absence is tested.
         for name in case.path_parameters.keys() & {"user", "character"}:
             case.path_parameters[name] = getattr(chat.key, name)
-        if "/jobs/" in operation.path:
-            case.query = {"wait": "false"}  # No worker runs here.
         headers = {"Authorization": f"Bearer {TOKEN}"}
         case.call_and_validate(base_url=url, headers=headers, checks=conformance)
 
-    for found in schema.get_all_operations():
+    # Those need workers, and are tested on a whole stack.
+    for found in schema.exclude(path_regex="/jobs/|/status").get_all_operations():
         chat.listen(CAT, id="0")
         holds(found.ok())

@@ -25,11 +25,14 @@ def test_an_example_runs_against_a_stack(stack, example, recalled):
     assert f"Recalled: {recalled}" in shown
 
 
-def test_the_stacks_server_has_the_workers_run_a_job(stack):
+def test_the_stacks_server_runs_a_job_and_reports(stack):
     with Pixie(stack) as pixie:
         pixie.pair("cem", "nova").character.configure(user_name="Cem")
     headers = {"authorization": f"Bearer {Home(stack).token}"}
     url = f"http://127.0.0.1:{stack.port}"
     with httpx.Client(base_url=url, headers=headers, timeout=120, trust_env=False) as web:
         assert web.post("/pairs/cem/nova/jobs/retention").status_code == 204
+        assert web.post("/jobs/retention?wait=false").status_code == 204
+        assert web.post("/jobs/nothing").status_code == 422
+        assert "http" in web.get("/status").json()["processes"]
         assert 'pixie_job_runs_total{job_name="retention"} 0.0' not in web.get("/metrics").text

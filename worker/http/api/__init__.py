@@ -1,8 +1,17 @@
 """The HTTP API: one module for each part of a chat."""
 
-from pixie.worker.http.api import character, data, installation, log, regulation, turns, views
+from pixie.worker.http.api import (
+    adaptation,
+    character,
+    data,
+    installation,
+    log,
+    regulation,
+    turns,
+    views,
+)
 
 ROUTERS = [
-    *(part.routes.router for part in (turns, character, views, regulation, log, data)),
+    *(part.routes.router for part in (turns, character, views, regulation, adaptation, log, data)),
     installation.router,
 ]

@@ -1,13 +1,14 @@
 """Routes made from the methods that a Python host calls, so that the two cannot drift apart."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from inspect import Parameter, Signature
 from typing import Annotated, Any, get_args, get_origin
 
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, ConfigDict, create_model
 
+from pixie.errors import InvalidInput
 from pixie.turn.chat import Chat
 from pixie.turn.part import Part
 from pixie.worker.http.dependencies import PAIR, PairChat, PathId
@@ -37,7 +38,10 @@ class PartRoutes:
         )
 
         def endpoint(pair: Chat, body: BaseModel | None = None, **values: object) -> object:
-            return method(self._part(pair.path, pair.key), **values, **dict(body or ()))
+            given = dict(body or ())
+            if twice := given.keys() & {"self", *values}:
+                raise InvalidInput(f"The body must not hold {min(twice)!r}.")
+            return method(self._part(pair.path, pair.key), **values, **given)
 
         endpoint.__signature__ = _signature(verb, path, method.__name__, arguments)  # type: ignore[attr-defined]
         result = _in_json(signature.return_annotation)
@@ -53,7 +57,7 @@ class PartRoutes:
 
 
 def _in_json(annotation: Any) -> Any:
-    if get_origin(annotation) in (Collection, Iterable):
+    if get_origin(annotation) in (Collection, Iterable, Sequence):
         return list[get_args(annotation)[0]]  # type: ignore[misc]
     return annotation
 
@@ -65,6 +69,8 @@ def _signature(verb: str, path: str, name: str, arguments: list[Parameter]) -> S
         if f"{{{each.name}}}" in path:
             kind = PathId if each.annotation is str else Annotated[int, Path(ge=0, lt=2**53)]
             taken.append(_keyword(each.name, kind))
+        elif each.kind is Parameter.VAR_KEYWORD:
+            taken.append(_keyword("body", dict[str, each.annotation]))  # type: ignore[name-defined]
         elif verb in _WITHOUT_BODY:
             taken.append(_keyword(each.name, Annotated[each.annotation, Query()], each.default))
         else:

@@ -12,8 +12,16 @@ from pixie.turn import data
 from pixie.turn.chat import PIPELINE_SEARCH_TOOL
 from pixie.turn.services import Services
 from pixie.worker.http.dependencies import PAIR, PairChat, PathId, ThePixie
+from pixie.worker.status import Status, gather
+from pixie.worker.waiting import wait_for, wake
 
 router = APIRouter(tags=["Installation"])
+
+
+@router.get("/status")
+def status(pixie: ThePixie) -> Status:
+    """What `pixie status` shows. It asks the workers, which can take some seconds."""
+    return gather(pixie.services)
 
 
 @router.get("/pairs")
@@ -47,8 +55,6 @@ def run_job_for_pair(chat: PairChat, job: Job, wait: bool = True) -> None:
 
 
 def _run(services: Services, job: Job, key: PairKey | None, wait: bool) -> None:
-    from pixie.worker.waiting import wait_for, wake  # An idle server does without Celery.
-
     with services.database.transaction() as db:
         pair_id = pairs.require(db, key) if key else None
         work.force(db, [job], pair_id, datetime.now(UTC))

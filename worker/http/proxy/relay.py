@@ -47,14 +47,16 @@ class Relay(Response):
     async def _relay(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with aclosing(await self._ask()) as answer:
             if answer.is_success and "event-stream" in answer.headers.get("content-type", ""):
-                stream = StreamingResponse(self._streamed(answer), headers=self._headers(answer))
+                stream = StreamingResponse(
+                    self._streamed(answer), headers=self._headers_for(answer)
+                )
                 await stream.stream_response(send)
             else:
                 body = await self._whole(answer)
-                whole = Response(body, answer.status_code, self._headers(answer))
+                whole = Response(body, answer.status_code, self._headers_for(answer))
                 await whole(scope, receive, send)
 
-    def _headers(self, answer: httpx.Response) -> dict[str, str]:
+    def _headers_for(self, answer: httpx.Response) -> dict[str, str]:
         return passed_on(answer) | {"x-pixie-memory": self._memory.state}
 
     async def _ask(self) -> httpx.Response:
