@@ -16,6 +16,7 @@ _FUTURE = re.compile(
     r"['’]ll\b|\b(?:will|shall|won['’]?t|gonna|wanna|about to|can['’]?t wait|looking forward"
     r"|going to(?! (?:the|a|an|my|school|college|church|therapy|work)\b)"
     r"|(?:planning|hoping) (?:to|on)"
+    r"|(?:have|has|needs?) to (?:get|have)|(?:am|['’]m|is|are|['’]re) (?:getting|having) (?:a|my)"
     r"|(?:plan|hope|want|intend) to|thinking (?:of|about) \w+ing|upcoming|soon"
     r"|werden?|werd|wirst|wollen|möchten?|plane|planen|bald|demnächst|freue? mich auf)\b"
 )

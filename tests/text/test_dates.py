@@ -20,6 +20,8 @@ NOW = datetime(2023, 7, 13, 15, 30, tzinfo=UTC)  # a Thursday
         ("morgen hab ich prüfung", "2023-07-14", 1, "day"),
         ("Heute Morgen war es kalt", "2023-07-13", 1, "day"),
         ("We met on Tuesday.", "2023-07-11", 1, "day"),
+        ("I have to get a tooth pulled on 24 July", "2023-07-24", 1, "day"),
+        ("I am getting my hair dyed on Friday", "2023-07-14", 1, "day"),
         ("I'll see her on Tuesday.", "2023-07-18", 1, "day"),
         ("I was ill. I have an exam on Tuesday.", "2023-07-18", 1, "day"),
         ("Am Dienstag habe ich einen Hund gekauft.", "2023-07-11", 1, "day"),
