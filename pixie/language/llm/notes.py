@@ -20,7 +20,7 @@ SAME_MEANING = 0.5
 # A weak model swaps the name in and leaves the verb as it was: "Mara esse", "Mara gezogen".
 _ODD_CONTRACTION = re.compile(r"\b\w+'(?!(?:s|t|d|ll|re|ve)\b)\w+")
 _UNFINISHED = re.compile(
-    r"(?:\b(?:and|but|although|because|an?|the|he|she|really|und|aber|weil)\.|[^.!])$"
+    r"(?:\b(?:and|but|although|because|so|an?|the|he|she|really|und|aber|weil)\.|[^.!])$"
 )
 _UNCONJUGATED = {
     Language.ENGLISH: re.compile(r" (?:am|have|don't)\b|'(?:m|ve)"),
@@ -47,7 +47,7 @@ class Said:
 
     def dated(self, note: str) -> str:
         """Give a note back the "yesterday" that it dropped, where only one date can be meant."""
-        if len(self.dates) == 1 and self._source(note).lacks(self.dates[0]):
+        if len(self.dates) == 1 and self._source(note).lacks(self.dates[0]) and self._dates(note):
             first, space, rest = self.dates[0].partition(" ")
             first = first if first.lower() in wordlists.CALENDAR else first.lower()
             return f"{note.removesuffix('.')} ({first}{space}{rest})."
@@ -80,6 +80,13 @@ class Said:
     def _source(self, text: str) -> Source:
         return Source(text, self.language, (self.speaker, self.listener))
 
+    def _dates(self, note: str) -> bool:
+        """A date belongs to its own clause, which the note may have left out."""
+        date, told = set(words(self.dates[0])), self._source(note)
+        dated = (c.words for c in clauses(self.text, self.language) if date <= set(c.words))
+        rests = [" ".join(word for word in said if word not in date) for said in dated]
+        return all(told.shared(rest) or not told.content(rest) for rest in rests)
+
     def _is_malformed(self, note: str) -> bool:
         return bool(
             self._own.other_language(note)
@@ -99,8 +106,10 @@ class Said:
     def _mistakes_the_person(self, note: str) -> bool:
         told = set(words(note)) - set(words(f"{self.speaker} {self.listener}"))
         addressed = not self._own.words.isdisjoint(wordlists.YOU)  # a "we" seldom includes them
+        owns = note.removeprefix(self.speaker).startswith(("'", "’"))
         return (
             not note.startswith(self.speaker)
+            or (owns and self._own.words.isdisjoint(wordlists.OWN))
             or not told.isdisjoint(lexicon.FIRST_PERSON | wordlists.YOU)
             or (mentions(note, self.listener) and not addressed)
             or any(

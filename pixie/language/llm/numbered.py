@@ -16,6 +16,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 # Servers read a model's turn markers (<|im_end|>, <start_of_turn>, [INST]) even inside a message.
 _MARKUP = str.maketrans("<>[]", "‹›()")
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
+_TORN = re.compile(r"(?<=\w)' (?=[st]\b)")  # small models write "Ana' s" and "doesn' t"
 _ENTRY = re.compile(r'"(\d{1,3})"\s*:\s*(?=\{)')
 _PLAIN = re.compile(r"[\w' -]+")
 _CUE_WORD = re.compile(r"[\w'][\w'.,:-]{0,23}")
@@ -29,8 +30,7 @@ def one_line(text: str) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    # A forced opening can end in the middle of a token, and "Ana's" then comes out as "Ana' s".
-    text = one_line(text).strip("` ").replace("' s ", "'s ")
+    text = _TORN.sub("'", one_line(text).strip("` "))
     inner = text[1:-1]
     wrapped = text[:1] in '"“„' and text[-1:] in '"”“' and not set(inner) & set('"“”„')
     return inner.strip() if wrapped else text

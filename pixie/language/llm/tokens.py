@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 # Every tokenizer has pieces for short, pronounceable runs of Latin letters. For all else only
 # one thing is certain: no token is shorter than a byte.
-_PIECE = re.compile(r" ?(?:(?=[a-z]{0,2}[aeiouy])[a-z]{1,3}|[A-Za-z][a-z]?)")
+_PIECE = re.compile(r" ?(?:(?=[a-z]{0,2}[aeiouy])[a-z]{1,3}|[A-Z][aeiou]|[A-Za-z])")
 _LONGEST_PIECE = 4
 
 

@@ -68,6 +68,13 @@ def test_a_dropped_date_is_put_back(run):
     assert result.written[0].text == "Ana moved to Kiel (last week)."
 
 
+def test_a_date_is_not_moved_to_another_clause():
+    text = "I work a lot, but last week I had an accident."
+    said = Said(text, "", (), ("last week",), "Ana", "Nova", language_of(text))
+
+    assert said.dated("Ana works a lot.") == "Ana works a lot."
+
+
 def test_german_is_condensed_in_german(server, run):
     [result] = run("Ana: Ich wohne jetzt in Kiel.", notes=["Ana wohnt jetzt in Kiel."])
 
@@ -134,6 +141,7 @@ def test_what_is_in_no_message_is_refused(verdict, text, note):
         ("I drink tea and my husband brews beer.", "Ana drinks tea and brews beer."),
         ("I paint, and Tom plays the drums.", "Ana paints and plays the drums."),
         ("I'm glad, you won the chess match.", "Ana won the chess match."),
+        ("The team gave me autographs.", "Ana's team gave her autographs."),
         ("We hiked the trails.", "Ana and Nova hiked the trails."),
         ("I paint lakes.", "Nova paints lakes."),
         ("I paint lakes.", "Ana says Nova paints lakes."),
