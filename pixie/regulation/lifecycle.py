@@ -57,9 +57,10 @@ def form(
     now: datetime,
 ) -> Resolution:
     strength = _FIRST_STRENGTH[finding.force](finding)
-    identity = "\n".join((*finding.key, str(reply_count), now.isoformat()))
+    # Ids break ties in strength. With the measure in front, a replay orders them the same way.
+    identity = _digest(2, *finding.key) + _digest(3, *finding.key, str(reply_count), str(now))
     return Resolution(
-        id=blake2b(identity.encode(errors="surrogatepass"), digest_size=5).hexdigest(),
+        id=identity,
         force=finding.force,
         dimension=finding.dimension,
         value=finding.value,
@@ -121,6 +122,10 @@ def end(
 
 def bounded(strength: float) -> float:
     return round(min(STRONGEST, max(WEAKEST, strength)), 4)
+
+
+def _digest(size: int, *parts: str) -> str:
+    return blake2b("\n".join(parts).encode(errors="surrogatepass"), digest_size=size).hexdigest()
 
 
 def _alarm(finding: Finding) -> float:
