@@ -22,6 +22,7 @@ RATE, WORD_RATE, DECAY = 2e-3, 0.35, 0.1
 DROPOUT = 0.3
 WORDLESS = 0.25  # share of rows seen without their words, for the sake of other languages
 LEAST_COUNT = 9  # of a word that gets scores of its own
+EXCUSE = 4.0  # taken off the logit of an excused class
 VECTOR_GAIN = 8.0  # brings a unit vector's entries to the size of the cues
 
 
@@ -30,10 +31,10 @@ class PartialLabels:
     """Each array has a row for each text, and marks classes with 1."""
 
     possible: Vectors  # any one of them is right
-    ruled_out: Vectors  # the labeller could not choose them
+    excused: Vectors  # the labeller could not choose them, so they are hardly wrong
 
     def gradient(self, scores: Vectors, rows: np.ndarray) -> Vectors:
-        shares = softmax(scores - 30 * self.ruled_out[rows])
+        shares = softmax(scores - EXCUSE * self.excused[rows])
         wanted = self.possible[rows] * (shares + 1e-3)
         return np.float32(shares - wanted / wanted.sum(axis=1, keepdims=True))
 

@@ -26,10 +26,10 @@ from training.network import PartialLabels, fit_network
 from training.readings import Reader
 
 MANNER_LANDMARKS = 1000
-SIGNAL_LANDMARKS = {Role.USER: 1800, Role.ASSISTANT: 600}
+SIGNAL_LANDMARKS = {Role.USER: 1800, Role.ASSISTANT: 900}
 PUBLIC_NEGATIVES = 4000
 PUBLIC_WEIGHT = 0.25  # low, since a few of them are true corrections or cries for help
-EVENING = 0.25
+EVENING, EVENING_OF_ACTS = 0.45, 0.15
 EXAMPLE_REPEATS = 4
 TRANSLATION = 0.8  # the cosine from which a row may be a held-out row's translation
 
@@ -102,9 +102,9 @@ def train_feeling(
     names += [[f for f in FEELINGS if str(sector(f)) in row.labels] for row in subtitles]
     names += [example.labels["emotion"] for example in examples]
     sizes = [len(comments), len(subtitles), len(examples)]
-    # XED has no neutral class, so it teaches which emotion a text shows, not whether it shows one.
-    ruled_out = np.repeat(_marks([(), (Feeling.NEUTRAL,), ()], FEELINGS), sizes, axis=0)
-    labels = PartialLabels(_marks(names, FEELINGS), ruled_out)
+    # XED has no neutral class, so it teaches which emotion a text shows, far more than whether.
+    excused = np.repeat(_marks([(), (Feeling.NEUTRAL,), ()], FEELINGS), sizes, axis=0)
+    labels = PartialLabels(_marks(names, FEELINGS), excused)
     repeats = np.repeat([1, 1, EXAMPLE_REPEATS], sizes)
     return fit_network(_vectors(readings), _features(readings), labels, repeats)
 
@@ -157,7 +157,8 @@ def _manner_head(name: str, examples: list[Example]) -> Head:
     targets = _shares([example.labels.get(name, ()) for example in examples], MANNER[name])
     # How many examples a label has says little about how often it occurs, so even them out in part.
     counts = targets.sum(axis=0)
-    return Head(targets * (counts.mean() / counts) ** EVENING, targets.sum(axis=1))
+    evening = EVENING_OF_ACTS if name == "speech_acts" else EVENING
+    return Head(targets * (counts.mean() / counts) ** evening, targets.sum(axis=1))
 
 
 def _shares(rows: Sequence[Collection[str]], classes: Sequence[str]) -> Vectors:

@@ -26,21 +26,22 @@ from pixie.text.reading import Reading, Vectors
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 # Neutral is one class against eight sectors that split the vote, so it has to win clearly.
-NEUTRAL_WEIGHT = 0.27
+NEUTRAL_WEIGHT = 0.45
 EMOTION_SURE = 0.4
 STRATEGY_SURE = 0.33
-FURTHER_ACT = 0.45  # of the likeliest act's score
+FURTHER_ACT = 0.2
 MOST_ACTS = 3
 # Regression pulls towards the middle, and the rules need the ends of the range.
-AROUSAL_MIDDLE, AROUSAL_STRETCH = 0.35, 1.25
+AROUSAL_MIDDLE, AROUSAL_STRETCH = 0.48, 1.45
 # Every further sentence is one more chance of a false alarm, so the bar rises, up to a point.
 CAUTION, CAUTIOUS_UP_TO = 0.06, 5
 _CORRECTIONS = [name for name in SIGNALS[Role.USER] if isinstance(name, Signal)]
 # Signals of one family pool their scores: a plain correction of unclear kind is still one.
 _FAMILIES: dict[Role, list[tuple[Sequence[str], float]]] = {
-    Role.USER: [([SpeechAct.CRY_FOR_HELP], 0.36), (_CORRECTIONS, 0.42)],
-    Role.ASSISTANT: [([Signal.ISOLATING], 0.28), ([Signal.CONNECTING], 0.3)],
+    Role.USER: [([SpeechAct.CRY_FOR_HELP], 0.36), (_CORRECTIONS, 0.43)],
+    Role.ASSISTANT: [([Signal.ISOLATING], 0.26), ([Signal.CONNECTING], 0.3)],
 }
+LEAST_OWN_SCORE = 0.2  # a faint likeness to every kind at once is no signal
 _SECTORS = np.array([sector(name) or 0 for name in FEELINGS])
 
 
@@ -123,11 +124,12 @@ def _signals(scores: Vectors, role: Role) -> list[str]:
         for sentence in sentences
         for family, bar in _FAMILIES[role]
         if sum(sentence[name] for name in family) >= bar + caution
+        and max(sentence[name] for name in family) >= LEAST_OWN_SCORE
     )
     return list(dict.fromkeys(found))
 
 
 def _acts(scores: Vectors) -> list[str]:
     first, *others = (-scores).argsort()[:MOST_ACTS]
-    likely = [i for i in others if scores[i] >= FURTHER_ACT * scores[first]]
+    likely = [i for i in others if scores[i] >= FURTHER_ACT]
     return [MANNER["speech_acts"][i] for i in (first, *likely)]
