@@ -1,11 +1,12 @@
 """Noticing that a conversation keeps changing its subject."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 
 from pixie.adaptation.gist import Gist
 from pixie.ei.vocabulary import Role
 from pixie.memory.thresholds import BUILT_IN, Thresholds
-from pixie.text.reading import Vectors, unit
+from pixie.text.reading import Vectors
 
 TURNS = 10
 CHANGES = 3
@@ -17,7 +18,7 @@ SUBSTANCE = 0.5
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Drift:
-    """One conversation's state. Keep it, or replay the last eleven turns into a new one.
+    """One conversation's state. Keep it, or replay the latest turns into a new one.
 
     A subject has changed once two messages in a row have left it for the same new one.
     """
@@ -35,10 +36,11 @@ class Drift:
         turn = self.turn + (role == Role.USER)
         changes = tuple(change for change in self.changes if change > turn - TURNS)
         if message.substance < SUBSTANCE:
-            return replace(self, turn=turn, changes=changes)
+            return Drift(turn, changes, self.subject, self.aside)
         if self.subject is None:
             return Drift(turn, changes, message.vector)
-        likeness = thresholds.closeness(float(unit(self.subject) @ message.vector))
+        length = math.sqrt(self.subject.dot(self.subject))
+        likeness = thresholds.closeness(float(self.subject.dot(message.vector)) / length)
         if self.aside is None:
             subject = self.subject
         elif likeness < SAME_SUBJECT and _follows(self.aside, message, likeness, thresholds):

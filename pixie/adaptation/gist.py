@@ -10,7 +10,7 @@ from pixie.text.words import words
 FILLER_WORDS = 2
 FULL_WORDS = 6
 REQUEST_WORDS = 8  # what it takes to say "shorter, please" at leisure
-_ENOUGH_TEXT = 400
+_ENOUGH_TEXT = 120  # characters
 
 
 class Gist(NamedTuple):
@@ -21,7 +21,10 @@ class Gist(NamedTuple):
 
     @classmethod
     def of(cls, text: str, vector: Vectors, signals: Collection[str] = ()) -> Self:
-        count = len(words(text[:_ENOUGH_TEXT]))
-        if any(signal in REQUESTS for signal in signals):
+        start = text[:_ENOUGH_TEXT]
+        count = start.count(" ")
+        if count < FULL_WORDS + REQUEST_WORDS:  # most messages are plainly long enough
+            count = len(words(start))
+        if not REQUESTS.keys().isdisjoint(signals):
             count -= REQUEST_WORDS
         return cls(vector, min(1.0, max(0.0, (count - FILLER_WORDS) / (FULL_WORDS - FILLER_WORDS))))

@@ -28,7 +28,7 @@ MOST_WAITING = 300
 EXAMPLES = 5
 SOURCES = 100  # by then, next to nothing of an older message is left in a trigger
 
-SIMILAR_SITUATIONS = 0.12  # mean closeness among observations
+SIMILAR_SITUATIONS = 0.09  # mean closeness among observations
 SIMILAR_TRIGGERS = 0.65  # closeness
 SIMILAR_SHIFTS = 0.7  # cosine; as far below zero, two shifts contradict each other
 

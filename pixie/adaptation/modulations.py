@@ -1,6 +1,7 @@
 """Experience in a turn: the situation, and the learnt shifts that it triggers."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ import numpy as np
 
 from pixie.adaptation.axes import Axes, Shift
 from pixie.adaptation.gist import Gist
-from pixie.adaptation.requests import combined
+from pixie.adaptation.requests import REQUESTS, combined
 from pixie.memory.thresholds import BUILT_IN, Thresholds
-from pixie.text.reading import Vectors, unit
+from pixie.text.reading import Vectors
 
 MESSAGES = 4
 COVERS = 0.7  # how much of what came before is hidden by a message with a subject of its own
@@ -45,7 +46,8 @@ def situation(recent: Sequence[Gist]) -> Vectors | None:
         showing *= 1 - COVERS * message.substance
     if not any(weights):
         return None
-    return unit(np.array(weights, dtype=np.float32) @ np.array([each.vector for each in messages]))
+    blend: Vectors = np.array(weights, np.float32).dot([each.vector for each in messages])
+    return blend / math.sqrt(blend.dot(blend))  # `unit` takes several times as long
 
 
 class Experience:
@@ -61,17 +63,17 @@ class Experience:
     def triggered(self, situation: Vectors | None) -> tuple[Modulation, ...]:
         if situation is None or not self._modulations:
             return ()
-        rows = np.flatnonzero(self._triggers @ situation >= self._cosine)
+        rows = (self._triggers.dot(situation) >= self._cosine).nonzero()[0]
         return tuple(self._modulations[row] for row in rows)
 
     def apply(
-        self, core: Axes, situation: Vectors | None, signals: Iterable[str] = ()
+        self, core: Axes, situation: Vectors | None, signals: Collection[str] = ()
     ) -> Modulated:
         """Return this turn's axes. What the message itself asks for outranks what was learnt."""
         fired = self.triggered(situation)
-        asked = combined(signals)
-        if not fired and not any(asked):
+        if not fired and REQUESTS.keys().isdisjoint(signals):
             return Modulated(core, ())
+        asked = combined(signals)
         learnt = _sum([[move * each.weight for move in each.shift] for each in fired])
         moves = (now or before for now, before in zip(asked, learnt, strict=True))
         return Modulated(core.shifted(Shift(*moves)), fired)

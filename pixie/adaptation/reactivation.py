@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pixie.adaptation.grouping import closeness, groups
 from pixie.memory.thresholds import BUILT_IN, Thresholds
@@ -24,13 +23,16 @@ COLD_DAYS = 90
 # In closeness, where 0 is unrelated and 1 identical. The encoder makes little of names and rare
 # words, so sharing one of those counts as extra closeness.
 LINKED = 0.24
-RADIUS = 0.44
-COMPANION_RADIUS = 0.29
+RADIUS = 0.3
+ALONE = 0.05  # how much closer a memory has to be if its context does not bear it out
+COMPANION_RANGE = (0.1, 0.4)  # over which a neighbour comes to count in full
 TOPIC_BONUS = 0.18
 ENTITY_BONUS = 0.35
 
 RARE_SHARE = 0.01  # of the cold nodes; a commoner word earns less of the bonus
 RARE_COUNT = 5
+ORDINARY = 0.9  # the share of the cold nodes that a cluster is taken not to be about
+PRIOR_CLOSENESS = 0.1
 PRIOR_NODES = 50  # so that a few cold nodes do not decide what is ordinary for a pair
 COMPANIONS = 5  # nodes on either side
 SAME_TALK = timedelta(hours=1)
@@ -142,35 +144,50 @@ class _Archive(_Index):
 
     def __init__(self, cold: Sequence[Cold], thresholds: Thresholds) -> None:
         self._nodes = sorted(cold, key=attrgetter("said_at", "id"))
-        self._times = np.array([node.said_at.timestamp() for node in self._nodes])
         self._thresholds = thresholds
         super().__init__(self._nodes)
+        self._settings = self._in_context()
 
     def near(self, clusters: list[list[Staged]]) -> Iterator[tuple[list[Staged], list[Cold]]]:
         for start in range(0, len(clusters), CENTROIDS):
             some = clusters[start : start + CENTROIDS]
-            centroids = [fingerprint(np.stack([entry.vector for entry in each])) for each in some]
-            for cluster, cosines in zip(some, np.stack(centroids) @ self.vectors.T, strict=True):
-                likeness = self._likeness(cluster, cosines)
-                inside = np.flatnonzero(likeness >= RADIUS)
-                rows = np.union1d(inside, self._companions(inside, likeness))
-                yield cluster, [self._nodes[row] for row in rows.tolist()]
+            centroids = np.stack([fingerprint(np.stack([e.vector for e in each])) for each in some])
+            alone, in_context = (
+                self._excess(centroids @ v.T) for v in (self.vectors, self._settings)
+            )
+            for cluster, likeness in zip(some, np.maximum(alone - ALONE, in_context), strict=True):
+                inside = np.flatnonzero(likeness + self.bonus(cluster, self.rarity) >= RADIUS)
+                yield cluster, [self._nodes[row] for row in inside.tolist()]
 
-    def _likeness(self, cluster: Sequence[Trace], cosines: Vectors) -> Vectors:
-        """Count only what exceeds the average: a vague cluster is fairly close to everything."""
-        unrelated = self._thresholds.unrelated
-        average = (float(cosines.sum()) + PRIOR_NODES * unrelated) / (len(cosines) + PRIOR_NODES)
-        return (cosines - average) / (1 - unrelated) + self.bonus(cluster, self.rarity)
+    def _excess(self, cosines: Vectors) -> Vectors:
+        """Count only what exceeds the ordinary: a vague cluster is fairly close to much.
 
-    def _companions(self, inside: NDArray[np.intp], likeness: Vectors) -> NDArray[np.intp]:
-        """What was said in the same breath as a returning memory needs less likeness itself."""
-        steps = np.arange(-COMPANIONS, COMPANIONS + 1)
-        rows = np.clip(inside[:, None] + steps, 0, len(self._nodes) - 1)
-        cosines = np.einsum("nd,nkd->nk", self.vectors[inside], self.vectors[rows])
-        alike = (likeness[rows] + closeness(cosines, self._thresholds)) / 2 >= COMPANION_RADIUS
-        together = abs(self._times[rows] - self._times[inside, None]) <= SAME_TALK.total_seconds()
-        companions: NDArray[np.intp] = rows[alike & together]
-        return companions
+        The cap is for a subject that makes up a large part of the cold nodes.
+        """
+        unrelated, count = self._thresholds.unrelated, len(self._nodes)
+        seen = np.quantile(cosines, ORDINARY, axis=1, keepdims=True)
+        assumed = unrelated + PRIOR_CLOSENESS * (1 - unrelated)
+        ordinary = (count * seen + PRIOR_NODES * assumed) / (count + PRIOR_NODES)
+        excess: Vectors = (cosines - np.minimum(ordinary, self._thresholds.anchor)) / (
+            1 - unrelated
+        )
+        return excess
+
+    def _in_context(self) -> Vectors:
+        """Blend each memory with the like ones that were said in the same breath.
+
+        "My favourite opening is the Sicilian" is about chess only next to what came before it.
+        """
+        times = np.array([node.said_at.timestamp() for node in self._nodes])
+        blended = self.vectors.copy()
+        for step in range(1, COMPANIONS + 1):
+            earlier, later = self.vectors[:-step], self.vectors[step:]
+            alike = closeness(np.vecdot(earlier, later), self._thresholds)
+            together = times[step:] - times[:-step] <= SAME_TALK.total_seconds()
+            weights = (np.interp(alike, COMPANION_RANGE, (0, 1)) * together)[:, None]
+            blended[:-step] += weights.astype(np.float32) * later
+            blended[step:] += weights.astype(np.float32) * earlier
+        return unit(blended)
 
 
 def _clusters(

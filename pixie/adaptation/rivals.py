@@ -91,16 +91,16 @@ def worth_judging(
     if not (can_hold(older) and can_hold(newer)):
         return False
     changed, named = tells_a_change(newer), not set(older.entities).isdisjoint(newer.entities)
-    if older.subject is not newer.subject:
-        return changed and named and cosine >= thresholds.anchor
-    if disagree(older, newer):
+    if (changed and named) or disagree(older, newer):
         return True
     if _in_one_sphere(older, newer) and (changed or (newer.entities and not named)):
         return cosine >= (thresholds.unrelated + thresholds.anchor) / 2
+    if older.subject is not newer.subject:
+        return False
     if changed:
-        shared = named or not set(older.topics).isdisjoint(newer.topics)
-        return cosine >= (thresholds.anchor if shared else thresholds.edge)
-    close = cosine >= (thresholds.edge + thresholds.same_fact) / 2
+        return cosine >= thresholds.anchor
+    shared = not set(older.topics).isdisjoint(newer.topics)
+    close = cosine >= (thresholds.edge if shared else (thresholds.edge + thresholds.same_fact) / 2)
     return close and older.kind in _LASTING and conflicts(older.text, newer.text)
 
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from sqlalchemy.exc import DatabaseError, OperationalError
+
 from pixie.store.database import Db, sql, to_json
 
 
@@ -57,6 +59,17 @@ def write(db: Db, pair_id: int, rows: Sequence[Row]) -> None:
     if rows:
         statement = insert_for("(SELECT CAST(:pair AS bigint) AS pair_id)")
         sql(db, statement, pair=pair_id, rows=to_json(rows))
+
+
+def write_if_possible(db: Db, pair_id: int, rows: Sequence[Row]) -> None:
+    """Within a turn's transaction. The log explains a turn and must never cost one."""
+    try:
+        with db.begin_nested():
+            write(db, pair_id, rows)
+    except OperationalError:
+        raise
+    except DatabaseError:
+        pass
 
 
 def read(

@@ -125,7 +125,9 @@ class TurnPath:
             turn, stance = think(mind, moment, services.thresholds)
             messages.set_stance(db, message.id, stance)
             rows = [decisions.of_correction(turn, correction, at)] if correction else []
-            log.write(db, mind.pair.id, [*rows, *_explained(mind, moment, turn, stance)])
+            log.write_if_possible(
+                db, mind.pair.id, [*rows, *_explained(mind, moment, turn, stance)]
+            )
         return turn
 
     def replied(self, key: PairKey, turn_id: str, incoming: Incoming) -> Reply:

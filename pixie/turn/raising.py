@@ -36,7 +36,7 @@ def with_question(db: Db, services: Services, pair: Pair, moment: Moment) -> Mom
         settled = is_answered(db, services, pair, gap)
         closed = gap.moved(State.SETTLED if settled else State.DONE, moment.message.felt_at)
         TOPICS.put(db, pair.id, [closed])
-        log.write(db, pair.id, [decisions.of_initiative(closed)])
+        log.write_if_possible(db, pair.id, [decisions.of_initiative(closed)])
         pairs.change_outlook(db, pair.id)
         if not settled:
             return replace(moment, question=gap)

@@ -11,6 +11,7 @@ from pixie.adaptation.patterns.history import PAUSE
 from pixie.ei.vocabulary import Role
 from pixie.memory.thresholds import Thresholds
 from pixie.store.messages import Message
+from pixie.text.reading import Vectors
 
 KEPT = 64
 _PAUSE = PAUSE.total_seconds()
@@ -33,7 +34,8 @@ class Heard(NamedTuple):
 class Subjects:
     def __init__(self, heard: Sequence[Heard] = ()) -> None:
         self._heard = list(heard)
-        self._drift: tuple[int, Drift] | None = None  # after the message with that id
+        # A message has no id until it is stored, so the last one is known by its vector.
+        self._drift: tuple[Vectors, Drift] | None = None
 
     @property
     def nbytes(self) -> int:
@@ -61,14 +63,14 @@ class Subjects:
         """Go on from where the last call stopped, if that was in the same sitting."""
         drift, unseen = Drift(), []
         for each in self._sitting(now):
-            if self._drift and each.id == self._drift[0]:
+            if self._drift and each.gist.vector is self._drift[0]:
                 drift = self._drift[1]
                 break
             unseen.append(each)
-        for each in reversed(unseen):
+        for each in (*reversed(unseen), now):
             drift = drift.after(each.role, each.gist, thresholds)
-            self._drift = each.id, drift
-        return drift.after(now.role, now.gist, thresholds)
+        self._drift = now.gist.vector, drift
+        return drift
 
     def _sitting(self, now: Heard) -> Iterator[Heard]:
         """Yield the conversation backwards, up to its last long pause."""

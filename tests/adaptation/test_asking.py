@@ -92,3 +92,13 @@ def test_a_plan_that_never_gets_a_date_is_asked_about(chat, last, asked):
         (1, last),
     )
     assert [gap.source for gap in chat.regulation.initiatives()] == ["gap:plan"] * asked
+
+
+def test_nobody_asks_who_is_being_mourned(chat):
+    told(
+        chat,
+        (9, "We had to say goodbye to Henrik on Monday."),
+        (6, "I often went climbing with Henrik."),
+        (3, "I once had lunch with Henrik in Oslo."),
+    )
+    assert not chat.adaptation.gaps().found

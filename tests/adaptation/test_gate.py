@@ -44,7 +44,7 @@ def successions(chat):
     return {employer(s.memory): employer(s.successor) for s in chat.adaptation.superseded().found}
 
 
-@pytest.mark.parametrize("order", permutations(EMPLOYERS), ids=" ".join)
+@pytest.mark.parametrize("order", list(permutations(EMPLOYERS)), ids=" ".join)
 def test_three_employers_succeed_each_other_in_any_order_of_processing(judged, order):
     for name in order:
         tell(judged, EMPLOYERS[name])
@@ -75,25 +75,23 @@ def test_superseding_stays_undone_until_something_new_is_said(judged):
     tell(judged, EMPLOYERS["Siemens"])
     assert successions(judged) == {"Bosch": "Siemens"}
     assert states(judged, "Lidl") == {"active"}
+    explained = judged.pipeline_search("validate")
+    assert f"Memory {stale.memory.id} gave way to memory {stale.successor.id}" in explained
+    assert f"Memory {stale.memory.id} was reinstated" in explained
 
     tell(judged, (0, "I have quit, I no longer work at Lidl."))
     assert "Lidl" in successions(judged)
 
 
-def test_a_model_that_fails_the_skill_check_supersedes_nothing(judged, server, monkeypatch):
-    monkeypatch.setattr("tests.stand_in._ANSWERS", _always_superseding())
-    tell(judged, EMPLOYERS["Lidl"], EMPLOYERS["Bosch"])
+def test_a_model_that_fails_the_skill_check_supersedes_nothing(judged, server):
+    tell(judged, EMPLOYERS["Lidl"])
+    server.script(None, {n: {"why": "Things change.", "still_true": "no"} for n in range(1, 13)})
+    tell(judged, EMPLOYERS["Bosch"])
 
     results = judged.adaptation.superseded()
     assert (results.found, "failed the skill check" in results.remark) == ([], True)
     with judged.path.services.database.connect() as db:
         assert not gate.skill_of(db, server.models[0]).passed
-
-
-def _always_superseding():
-    from tests.stand_in import _ANSWERS
-
-    return _ANSWERS | {"why": lambda item: {"why": "Things change.", "still_true": "no"}}
 
 
 def test_without_a_model_a_conflict_becomes_a_question(chat):
@@ -114,8 +112,26 @@ def test_a_returning_memory_gets_one_link_that_falls_with_its_source(judged, tmp
     [link] = [each for each in judged.views.memories() if each.kind == "inference"]
     assert (link.message_ids[0], len(link.message_ids)) == ("m0", 2)
     assert judged.adaptation.returned().found[0].link.id == link.id
+    assert f"I inferred memory {link.id}" in judged.pipeline_search("validate")
     judged.adaptation.set_axes(abstraction=1)
     assert "Your own inference" in say(judged, "I am thinking about my chess club.").prompt
 
     judged.data.forget_messages(["m0"])
     assert not [each for each in judged.views.memories() if each.kind == "inference"]
+
+
+def test_a_returning_memory_that_no_longer_holds_stays_away(judged, tmp_path):
+    lines = [(700, "user", "I work at a chess shop."), (400, "user", "I quit the chess shop.")]
+    history(judged, tmp_path, lines + RETURNING[3:])
+
+    assert states(judged, "at a chess shop") == {"superseded"}
+
+
+def test_an_inference_is_superseded_and_reinstated_with_its_source(judged, tmp_path):
+    history(judged, tmp_path, [(700, "user", "I work at a chess shop."), *RETURNING[3:]])
+    assert len(states(judged, ", and ")) == 1
+
+    tell(judged, (0, "I have quit my job at the chess shop."))
+    assert states(judged, ", and ") == {"superseded"}
+    judged.adaptation.reinstate(judged.adaptation.superseded().found[0].memory.id)
+    assert states(judged, ", and ") == {"active"}

@@ -1,6 +1,7 @@
 import json
 from datetime import timedelta
 
+from pixie.agents import perceive, promote
 from pixie.store.jobs import Job
 from tests.adaptation.support import (
     CHESS,
@@ -13,7 +14,7 @@ from tests.adaptation.support import (
     say,
     states,
 )
-from tests.library import command, work_off
+from tests.library import command, new_chat, work_off
 from tests.model.support import later
 
 
@@ -26,6 +27,7 @@ def test_a_faded_memory_returns_with_its_subject_and_others_stay_cold(chat, tmp_
     assert back.density > back.threshold > 2
     assert set(back.called_by) <= {f"m{n}" for n in range(3, 8)}
     assert "chess" not in json.dumps(logged(chat, "reactivate"))
+    assert f"Memory {back.memory.id} came back" in chat.pipeline_search("reactivate")
     pair = ("--user", chat.key.user, "--character", chat.key.character)
     assert "every Thursday" in command(servers, "returned", *pair).stdout
 
@@ -73,3 +75,15 @@ def test_weekly_runs_stop_when_the_talk_does(chat):
     assert logged(chat, "gaps")
     assert logged(chat, "patterns")
     assert due(chat).keys().isdisjoint({"reactivate", "validate", "gaps", "patterns"})
+
+
+def test_what_an_import_brings_back_does_not_depend_on_batching(pixie, tmp_path, monkeypatch):
+    def outcome():
+        history(chat := new_chat(pixie), tmp_path, RETURNING)
+        returns = chat.adaptation.returned().found
+        return [(r.memory.text, r.called_by, r.density, r.threshold) for r in returns]
+
+    at_once = outcome()
+    for agent in (perceive, promote):
+        monkeypatch.setattr(agent, "BATCH", 2)
+    assert outcome() == at_once != []

@@ -41,6 +41,10 @@ _INTRODUCTION = re.compile(
     r"(?:is|was|ist|war) (?:my|our|an?|the|mein\w*|unser\w*|eine?|der|die) "
     r"|(?:from|aus|vom|von der) |(?:works|arbeitet) "
 )
+_MOURNING = re.compile(
+    r"\b(?:died|death|passed away|funeral|goodbye to|gestorben|tod|beerdigung|abschied von)\b",
+    re.IGNORECASE,
+)
 _ASK = Words(
     "The user has mentioned “{name}” {count} times and never said who that is. Ask when it fits.",
     "Dein Gegenüber hat „{name}“ {count}-mal erwähnt und nie gesagt, wer das ist. "
@@ -99,6 +103,9 @@ def introduces(text: str, name: str) -> bool:
 
 
 def _is_stranger(name: str, told: Sequence[Told]) -> bool:
+    """Nobody asks "Who is that?" about somebody who is being mourned."""
+    if any(_MOURNING.search(each.statement.text) for each in told):
+        return False
     mentions = [_Mention(name, each.statement.text) for each in told]
     if name in _ROLES or any(mention.introduces() for mention in mentions):
         return False

@@ -9,6 +9,7 @@ from pixie.adaptation.axes import MIDDLE
 from pixie.ei.vocabulary import Feeling
 from pixie.regulation import names
 from pixie.regulation.surface import quotable
+from pixie.store.jobs import Job
 from pixie.store.log import Row
 from pixie.text.languages import Language
 from pixie.text.phrases import Words
@@ -43,6 +44,23 @@ _OCCASIONS = {
     "topic": Words("I took up an open question.", "Ich habe eine offene Frage aufgegriffen."),
     "checkpoint": Words(
         "I began from a checkpoint.", "Ich habe an einen Zwischenstand angeknüpft."
+    ),
+}
+_FATES = {
+    "density": Words(
+        "Memory {node_id} came back after {cold_days:.0f} days: "
+        "the density of its subject was {density}, and {threshold:.2f} had to be exceeded.",
+        "Erinnerung {node_id} kam nach {cold_days:.0f} Tagen zurück: "
+        "Die Dichte ihres Themas war {density}, nötig war mehr als {threshold:.2f}.",
+    ),
+    "superseded_by": Words(
+        "Memory {node_id} gave way to memory {superseded_by} (score {score}).",
+        "Erinnerung {node_id} wurde von Erinnerung {superseded_by} abgelöst (Wert {score}).",
+    ),
+    "reinstated": Words("Memory {node_id} was reinstated.", "Erinnerung {node_id} gilt wieder."),
+    "inferred": Words(
+        "I inferred memory {node_id} from the memories {sources[0]} and {sources[1]}.",
+        "Erinnerung {node_id} habe ich aus {sources[0]} und {sources[1]} gefolgert.",
     ),
 }
 _TOO_FEW = Words("too little data", "zu wenig Daten")
@@ -91,6 +109,9 @@ def worded(row: Row, language: Language) -> str:
             return _PLANNED.say(language, cluster=cluster, strategy=names.STRATEGIES[strategy])
         case Step.ADAPTATION:
             return " ".join(_adapted(content, language))
+        case Job.REACTIVATE | Job.VALIDATE if "node_id" in content:
+            words = next(words for field, words in _FATES.items() if field in content)
+            return words.say(language, **content)
         case Step.PROMPT:
             return _PROMPTED.say(language, count=sum(content["characters"].values()))
         case Step.CORRECTION:
