@@ -3,8 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+import scipy  # its parts load on first use, and no turn uses one
 
 from pixie.memory.thresholds import Thresholds
 from pixie.text.reading import Vectors
@@ -19,8 +18,9 @@ def groups(likeness: Vectors, at_least: float) -> list[list[int]]:
     """Group the rows of a square matrix, joining groups whose mean likeness is high enough."""
     if len(likeness) < 2:
         return [[row] for row in range(len(likeness))]
-    distances = squareform(1 - np.minimum(likeness, 1), checks=False)
-    labels = fcluster(linkage(distances, "average"), 1 - at_least, "distance")
+    distances = scipy.spatial.distance.squareform(1 - np.minimum(likeness, 1), checks=False)
+    hierarchy = scipy.cluster.hierarchy
+    labels = hierarchy.fcluster(hierarchy.linkage(distances, "average"), 1 - at_least, "distance")
     members = defaultdict(list)
     for row, label in enumerate(labels):
         members[label].append(row)

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
+import scipy  # its parts load on first use, and no turn uses one
 
 from pixie.adaptation.drift import SUBSTANCE
 from pixie.adaptation.gist import Gist
@@ -71,7 +71,8 @@ def split(
     if len(turns) < 2:
         return None
     # Ward's method favours two real threads over one thread and a stray remark.
-    sides = cut_tree(linkage(np.stack([turn.vector for turn in turns]), "ward"), [2]).ravel()
+    tree = scipy.cluster.hierarchy.linkage(np.stack([turn.vector for turn in turns]), "ward")
+    sides = scipy.cluster.hierarchy.cut_tree(tree, [2]).ravel()
     current = [bool(side == sides[-1]) for side in sides]
     threads: dict[bool, list[_Turn]] = {False: [], True: []}
     for turn, side, following in zip(turns, current, [*current[1:], None], strict=True):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
+from pixie.ei.adjectives import ADJECTIVES
 from pixie.ei.turn import Emotion, InternalPersonality, Personality
 from pixie.ei.vocabulary import Feeling
 from pixie.ei.wheel import Group, group
@@ -122,11 +123,11 @@ def _states(
         yield say.YOU_FEEL.say(language, feeling=own)
     for emotion in dict.fromkeys(pull.felt.emotion for pull in internal.pulls):
         if (
-            emotion in say.FEELINGS
+            emotion in ADJECTIVES
             and emotion != internal.emotion.emotion
             and group(emotion) is not unsaid
         ):
-            yield say.STIRRED.say(language, feeling=say.FEELINGS[emotion])
+            yield say.STIRRED.say(language, feeling=ADJECTIVES[emotion])
     if theirs := _feeling(external.emotion, language):
         yield say.THEY_FEEL.say(language, user=names.user, feeling=theirs)
     if internal.conflict:
@@ -136,7 +137,7 @@ def _states(
 def _feeling(state: Emotion, language: Language) -> str:
     if state.emotion == Feeling.NEUTRAL:
         return ""
-    known = say.FEELINGS.get(state.emotion)
+    known = ADJECTIVES.get(state.emotion)
     name = known.say(language) if known else f"“{quotable(state.emotion)}”"
     if state.arousal >= STRONGLY:
         return say.VERY.say(language, feeling=name)

@@ -1,6 +1,5 @@
 """The fixed words of the prompt, in English and German."""
 
-from pixie.ei.vocabulary import Feeling
 from pixie.text.phrases import Words
 
 IDENTITY = Words("Who you are", "Wer du bist")
@@ -28,7 +27,8 @@ INFERRED = Words("Your own inference", "Dein eigener Schluss")
 THIS_TURN = Words("This reply", "Diese Antwort")
 YOU_FEEL = Words("You feel {feeling}.", "Du bist {feeling}.")
 STIRRED = Words(
-    "What you remember also leaves you {feeling}.", "Die Erinnerung macht dich auch {feeling}."
+    "What you remember makes you a little {feeling}.",
+    "Die Erinnerung macht dich ein wenig {feeling}.",
 )
 THEY_FEEL = Words("{user} seems {feeling}.", "{user} wirkt {feeling}.")
 CONFLICT = Words(
@@ -41,22 +41,3 @@ NOW = Words(
     "It is {when}. {user} is speaking to you; answer as {character}.",
     "Es ist {when}. {user} spricht mit dir; antworte als {character}.",
 )
-
-FEELINGS: dict[str, Words] = {
-    Feeling.ENTHUSIASM: Words("excited", "begeistert"),
-    Feeling.JOY: Words("happy", "froh"),
-    Feeling.GRATITUDE: Words("grateful", "dankbar"),
-    Feeling.CONTENTMENT: Words("content", "zufrieden"),
-    Feeling.STRESS: Words("anxious", "angespannt"),
-    Feeling.UNCERTAINTY: Words("unsure", "unsicher"),
-    Feeling.SURPRISE: Words("surprised", "überrascht"),
-    Feeling.WONDER: Words("puzzled", "verwundert"),
-    Feeling.DESPAIR: Words("desperate", "verzweifelt"),
-    Feeling.SADNESS: Words("sad", "traurig"),
-    Feeling.FRUSTRATION: Words("frustrated", "frustriert"),
-    Feeling.DISAPPOINTMENT: Words("disappointed", "enttäuscht"),
-    Feeling.RAGE: Words("furious", "wütend"),
-    Feeling.ANGER: Words("annoyed", "verärgert"),
-    Feeling.HOPE: Words("hopeful", "zuversichtlich"),
-    Feeling.CURIOSITY: Words("curious", "neugierig"),
-}

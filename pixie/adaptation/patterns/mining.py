@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import binom, hypergeom
+import scipy  # its parts load on first use, and no turn uses one
 
 from pixie.adaptation.patterns.cases import CASES, Case
 from pixie.adaptation.patterns.counting import Comparison, Table
@@ -109,8 +109,10 @@ def _corrected(comparisons: list[Comparison], level: float) -> list[float]:
     cases = np.array([each.cases for each in comparisons])
     days = cases + [each.others for each in comparisons]
     outcomes = hits + [round(each.others * each.other_rate) for each in comparisons]
-    p_values = hypergeom.sf(hits - 1, days, outcomes, cases)
-    lowest = np.sort(hypergeom.sf(np.minimum(cases, outcomes) - 1, days, outcomes, cases))
+    p_values = scipy.stats.hypergeom.sf(hits - 1, days, outcomes, cases)
+    lowest = np.sort(
+        scipy.stats.hypergeom.sf(np.minimum(cases, outcomes) - 1, days, outcomes, cases)
+    )
     factors = np.arange(1, len(comparisons) + 1)
     testable = np.searchsorted(lowest, level / factors, side="right")
     corrected: list[float] = (p_values * factors[testable <= factors][0]).tolist()
@@ -159,6 +161,6 @@ def _verdict(score: Tally) -> Verdict:
     if cases < JUDGED_FROM:
         return Verdict.OPEN
     # A base rate of zero would let a single hit confirm anything.
-    if binom.sf(hits - 1, cases, max(base_rate, 0.1)) < CONFIRMED_BELOW:
+    if scipy.stats.binom.sf(hits - 1, cases, max(base_rate, 0.1)) < CONFIRMED_BELOW:
         return Verdict.CONFIRMED
     return Verdict.RETIRED if hits <= base_rate * cases or cases >= PATIENCE else Verdict.OPEN

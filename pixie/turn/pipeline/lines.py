@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from pixie.adaptation.axes import MIDDLE
+from pixie.ei.adjectives import ADJECTIVES
 from pixie.ei.vocabulary import Feeling
 from pixie.regulation import names
 from pixie.regulation.surface import quotable
@@ -14,7 +15,6 @@ from pixie.store.log import Row
 from pixie.text.languages import Language
 from pixie.text.phrases import Words
 from pixie.turn.decisions import Step
-from pixie.turn.prompt_words import FEELINGS
 
 _CALM = Words("calm", "ruhig")
 _HEARD = Words(
@@ -86,7 +86,7 @@ class Line:
 def feeling(emotion: str) -> Words:
     if emotion == Feeling.NEUTRAL:
         return _CALM
-    return FEELINGS.get(emotion) or Words(quotable(emotion), quotable(emotion))
+    return ADJECTIVES.get(emotion) or Words(quotable(emotion), quotable(emotion))
 
 
 def worded(row: Row, language: Language) -> str:
