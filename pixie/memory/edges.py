@@ -32,10 +32,15 @@ class Link(NamedTuple):
 
     def strength(self, source: float, target: float) -> float:
         """Return the strength of the edge between two nodes of these absolute weights."""
-        factor, bonus = FACTORS[self.layers[0]], LAYER_BONUS * (len(self.layers) - 1)
-        low, high = sorted((source * factor + bonus, target * factor + bonus))
-        pull = UPHILL if source <= target else DOWNHILL
-        return damp(low + (high - low) * pull * self.depth, CAP)
+        return damp(self.raw(source, target), CAP)
+
+    def raw(self, source: float, target: float) -> float:
+        """The strength before damping, which orders edges alike."""
+        if source <= target:
+            reached = source + (target - source) * UPHILL * self.depth
+        else:
+            reached = target + (source - target) * DOWNHILL * self.depth
+        return reached * FACTORS[self.layers[0]] + LAYER_BONUS * (len(self.layers) - 1)
 
 
 def link(a: Statement, b: Statement, cosine: float, *, related_from: float) -> Link | None:

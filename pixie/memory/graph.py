@@ -56,11 +56,13 @@ class Graph:
 
     def strongest(self, source: int, edges: Edges, limit: int) -> list[int]:
         """Return the targets of the strongest of these edges from `source`, newer ones first."""
-        own = self.nodes[source].weight.absolute
-        ranked = sorted(
-            (link.strength(own, self.nodes[target].weight.absolute), link.cosine, target)
+        nodes = self.nodes
+        own = nodes[source].weight.absolute
+        ranked = [
+            (link.raw(own, nodes[target].weight.absolute), link.cosine, target)
             for target, link in edges.items()
-        )
+        ]
+        ranked.sort()
         return [target for _, _, target in ranked[: -limit - 1 : -1]]
 
     def connect(self, source: int, candidates: Edges) -> set[int]:

@@ -1,7 +1,7 @@
 """How firmly a long-term memory is anchored, and how present it is today."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Self
 
@@ -29,24 +29,24 @@ class Weight:
     count: int
     base: float
     since: datetime
+    # Both follow from the fields above, and every turn reads them many times.
+    absolute: float = field(init=False, compare=False)
+    cold_at: datetime = field(init=False, compare=False)  # then it no longer comes to mind unasked
+
+    def __post_init__(self) -> None:
+        absolute = damp(self.raw, CAP)
+        half_lives = math.log2(self.base / (COLD_BELOW * absolute))
+        object.__setattr__(self, "absolute", absolute)
+        object.__setattr__(self, "cold_at", self.since + self.half_life * half_lives)
 
     @classmethod
     def new(cls, salience: float, at: datetime) -> Self:
         return cls(salience, 1, damp(salience, CAP), at)
 
     @property
-    def absolute(self) -> float:
-        return damp(self.raw, CAP)
-
-    @property
     def half_life(self) -> timedelta:
         """What comes up again fades more slowly."""
         return HALF_LIFE * min(self.count, LONGEST_HALF_LIVES)
-
-    @property
-    def cold_at(self) -> datetime:
-        """The moment after which the memory no longer comes to mind unasked."""
-        return self.since + self.half_life * math.log2(self.base / (COLD_BELOW * self.absolute))
 
     def decayed(self, now: datetime) -> float:
         """A clock that steps back counts as no time, so it strengthens nothing."""
