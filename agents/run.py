@@ -52,13 +52,19 @@ class Run:
     def write(self) -> Iterator[Db]:
         """Effects, their log rows and the work that follows commit together or not at all."""
         with self.services.database.transaction() as db:
+            work.limit_transaction(db)
             pairs.lock_mind(db, self.pair.id)
             yield db
             log.write(db, self.pair.id, self._rows)
-            work.request(db, self.pair.id, self._due)
+            due = {job: self.by_present_clock(at) for job, at in self._due.items()}
+            work.request(db, self.pair.id, due)
             if not work.is_held(db, self.claim):
                 raise Overtaken
         self._rows, self._due = [], {}
+
+    def by_present_clock(self, moment: datetime) -> datetime:
+        """The clock may have been set back since the run began."""
+        return moment - max(self.now - datetime.now(UTC), timedelta(0))
 
     def wake(self, job: Job, at: datetime | None = None) -> None:
         """Ask for another job, with the next write."""

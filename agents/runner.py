@@ -11,12 +11,13 @@ from threading import Event, Thread
 from pixie.agents.catalogue import AGENTS, PARK_FIRST_ITEM
 from pixie.agents.run import Overtaken, Run
 from pixie.errors import NotFound, Unavailable
-from pixie.store import jobs, log, pairs, work
+from pixie.store import log, pairs, work
 from pixie.store.database import Database, Db
 from pixie.store.jobs import Job
 from pixie.turn.services import Services
 
 ATTEMPTS = 3
+LOST_WORKERS = 6  # in a row; more, as a restart or a power cut is seldom the job's fault
 CAREFUL_RUNS = 256  # no batch is larger
 PARKED_IN_A_ROW = 2
 AFTER_FAILURE = timedelta(seconds=2)
@@ -37,13 +38,13 @@ def perform(services: Services, job: Job, pair_id: int) -> dict[str, int]:
         claim = work.claim(db, pair_id, job, now)
     if claim is None:
         return {}
-    if claim.attempts > ATTEMPTS:
+    if claim.attempts > LOST_WORKERS:
         _settle(database, lambda db: _give_up(db, claim, "WorkerLost"))
         return {"failed": 1}
     try:
         return _attempt(services, claim, now)
     except (Overtaken, NotFound):
-        _settle(database, lambda db: work.finish(db, claim, now, again=now))
+        _settle(database, lambda db: _start_over(db, claim))
         return {"overtaken": 1}
     except Unavailable as outage:
         cause = str(outage)
@@ -64,8 +65,8 @@ def _attempt(services: Services, claim: work.Claim, now: datetime) -> dict[str, 
     with _renewing(database, claim):
         AGENTS[claim.job](run)
     with database.connect() as db:
-        work.finish(db, claim, datetime.now(UTC), run.again)
-        jobs.count_run(db, claim.job, now)
+        work.finish(db, claim, datetime.now(UTC), run.again and run.by_present_clock(run.again))
+        work.count_run(db, claim.job, datetime.now(UTC))
     return dict(+run.counts)
 
 
@@ -94,6 +95,11 @@ def _settle(database: Database, change: Callable[[Db], None]) -> None:
                 change(db)
             return
         time.sleep(1)
+
+
+def _start_over(db: Db, claim: work.Claim) -> None:
+    now = datetime.now(UTC)
+    work.finish(db, claim, now, again=now)
 
 
 def _retry(db: Db, claim: work.Claim, delay: timedelta, error: str, attempts: int) -> None:

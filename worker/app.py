@@ -8,10 +8,13 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+from celery import signals
+
 from pixie.errors import Unavailable
 from pixie.settings import Settings
 from pixie.store.jobs import Job
 from pixie.worker.config import PING, SWEEP, celery_app
+from pixie.worker.retirement import retire_when_idle
 from pixie.worker.turn_tasks import register_turn_tasks
 
 if TYPE_CHECKING:
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 app = celery_app(Settings.load())
 app.set_default()
+signals.worker_process_init.connect(retire_when_idle)
 
 
 @cache
@@ -35,24 +39,26 @@ def ping() -> None:
 
 @app.task(name=SWEEP, ignore_result=True, send_events=False)
 def sweep() -> None:
-    from pixie.worker.dispatch import dispatch
+    from pixie.worker import dispatch
 
     # What is due stays due, and the next sweep is seconds away.
     with suppress(Unavailable):
-        dispatch(app, services())
+        dispatch.sweep(app, services())
 
 
 def _register(job: Job) -> None:
     @app.task(name=f"pixie.{job}", ignore_result=True)
     def task(pair_id: int) -> dict[str, int]:
         from pixie.agents.runner import perform
+        from pixie.worker.dispatch import refill
 
         try:
             return perform(services(), job, int(pair_id))
         except Unavailable:
             return {"postponed": 1}
         finally:
-            sweep()
+            with suppress(Unavailable):
+                refill(app, services())
 
 
 for _job in Job:

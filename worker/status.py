@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 
 from pixie.errors import Unavailable
-from pixie.store import backlog, jobs
+from pixie.store import backlog, jobs, work
 from pixie.store.backlog import Oldest
 from pixie.store.database import Db
 from pixie.store.jobs import Job, JobRecord, Lane, lane_of
@@ -50,6 +50,7 @@ class Status:
     failed: int | None = None
     paused: bool = False
     oldest: Oldest | None = None
+    last_sweep: datetime | None = None
     ineffective_resolutions: int | None = None
     processes: dict[str, int] = field(default_factory=dict)
     lanes: dict[str, LaneHealth] = field(default_factory=dict)
@@ -126,6 +127,7 @@ def _stored(db: Db, model: str | None) -> Status:
         failed=len(backlog.parked(db)),
         paused=any(record.paused for record in records),
         oldest=oldest,
+        last_sweep=work.last_sweep(db),
         ineffective_resolutions=backlog.ineffective_resolutions(db),
         jobs=records,
         model=_model_use(db, model) if model or any(record.calls for record in records) else None,
@@ -134,9 +136,18 @@ def _stored(db: Db, model: str | None) -> Status:
         status.problems.append(backlog.parked_notice(status.failed))
     if pending.error:
         status.problems.append(f"Work is waiting to be tried again: {pending.error}")
-    elif oldest and oldest.seconds > STALLED_SECONDS and not (status.paused or backlog.at_work(db)):
-        status.problems.append("Due work is not being taken up. Is `celery beat` running?")
+    if _unswept_for(status, now) > STALLED_SECONDS and not backlog.at_work(db):
+        status.problems.append(
+            "Nothing is looking for due work. It takes `celery -A pixie.worker.app beat` and a "
+            "worker on the cpu lane; `pixie up --detach` starts both."
+        )
     return status
+
+
+def _unswept_for(status: Status, now: datetime) -> float:
+    if status.last_sweep:
+        return (now - status.last_sweep).total_seconds()
+    return status.oldest.seconds if status.oldest else 0
 
 
 def _model_use(db: Db, name: str | None) -> ModelUse:

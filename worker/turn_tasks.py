@@ -1,9 +1,11 @@
 """The turn path's door on the `turn` queue: the only tasks whose messages hold text."""
 
+import logging
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from celery import Celery
+from celery.worker.consumer import consumer
 from celery.worker.request import Request
 
 from pixie.errors import InvalidInput, PixieError
@@ -14,6 +16,12 @@ if TYPE_CHECKING:
 
 HIDDEN = "(private)"
 TIME_LIMIT_SECONDS = 120
+_QUOTING = {
+    consumer.UNKNOWN_TASK_ERROR: "Pixie has no task of its name",
+    consumer.UNKNOWN_FORMAT: "it is not a task",
+    consumer.INVALID_TASK_ERROR: "it is not a valid task",
+    consumer.MESSAGE_DECODE_ERROR: "it is not JSON",
+}
 
 
 class PrivateRequest(Request):
@@ -27,6 +35,14 @@ class PrivateRequest(Request):
         return super().info(safe=True)
 
 
+def _without_body(record: logging.LogRecord) -> bool:
+    """Celery logs the whole of a message that it cannot use, say for a misspelt task's name."""
+    if record.msg in _QUOTING:
+        record.msg = f"A message was discarded: {_QUOTING[record.msg]}."
+        record.args, record.exc_info = (), None
+    return True
+
+
 class TurnFailed(Exception):
     """Names only the kind of error: its own message might quote a conversation."""
 
@@ -38,12 +54,16 @@ def _pixie() -> "Pixie":
     return Pixie()
 
 
-def _call(name: str, user: str, character: str, *args: object, **kwargs: object) -> object:
+def _call(name: str, /, *args: Any, **kwargs: Any) -> object:
     from inspect import signature
 
     from pydantic_core import to_jsonable_python
 
-    method = getattr(_pixie().pair(user, character), name)
+    if len(args) < 2:
+        raise InvalidInput(
+            f"The first two arguments of pixie.{name} are the user and the character."
+        )
+    method, args = getattr(_pixie().pair(*args[:2]), name), args[2:]
     try:
         signature(method).bind(*args, **kwargs)
     except TypeError as error:
@@ -52,6 +72,7 @@ def _call(name: str, user: str, character: str, *args: object, **kwargs: object)
 
 
 def register_turn_tasks(app: Celery) -> None:
+    consumer.logger.addFilter(_without_body)
     for name in TURN_TASKS:
         _register(app, name)
 

@@ -13,9 +13,13 @@ from pixie.turn.services import Services
 from pixie.worker.config import celery_app
 from pixie.worker.dispatch import dispatch
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.05
 # Longer than it takes to restart a worker or the database.
 PATIENCE_SECONDS = 45
+_NO_WORKER = (
+    "No worker is taking up the work. It stays due, and is done once they run: "
+    "look at `pixie status`, or start them with `pixie up --detach`."
+)
 
 
 def wake(services: Services) -> None:
@@ -32,23 +36,25 @@ def wait_for(
 ) -> None:
     """Return once none of these jobs is due or running, for one pair or for all."""
     wake(services)
-    alive_at = time.monotonic()
+    began = alive_at = time.monotonic()
     while True:
-        with suppress(Unavailable), services.database.connect() as db:
-            pending = backlog.pending(db, datetime.now(UTC), pair_id, jobs)
-            if not pending.count:
-                break
-            if pending.paused:
-                raise PixieError("Background work is paused. It goes on after `pixie resume`.")
-            if pending.error or backlog.at_work(db):
-                alive_at = time.monotonic()
+        trouble = Unavailable(_NO_WORKER)
+        try:
+            with services.database.connect() as db:
+                pending = backlog.pending(db, datetime.now(UTC), pair_id, jobs)
+                if not pending.count:
+                    break
+                if pending.paused:
+                    raise PixieError("Background work is paused. It goes on after `pixie resume`.")
+                if pending.retrying or backlog.at_work(db):
+                    alive_at = time.monotonic()
             watch(pending)
+        except Unavailable as outage:
+            trouble = outage
         if time.monotonic() - alive_at > PATIENCE_SECONDS:
-            raise Unavailable(
-                "No worker is taking up the work. It stays due, and is done once they run: "
-                "look at `pixie status`, or start them with `pixie up --detach`."
-            )
-        time.sleep(POLL_SECONDS)
+            raise trouble
+        # The longer it has taken, the less a prompt return matters, and the more each look costs.
+        time.sleep(min(POLL_SECONDS + (time.monotonic() - began) / 100, 1))
     with services.database.connect() as db:
         if failed := [each for each in backlog.parked(db, pair_id) if each.job in jobs]:
             raise PixieError(backlog.parked_notice(len(failed)))

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from pixie.store.database import Db, sql
 from pixie.store.jobs import UPSTREAM, Job
+from pixie.store.work import LEASED, SWEEP
 
 _OF_PAIR = "(CAST(:pair AS bigint) IS NULL OR pair_id = :pair)"
 _PENDING = "NOT parked AND (due_at <= :now OR error IS NOT NULL)"
@@ -22,11 +23,12 @@ _PARKED = f"""
 
 @dataclass(frozen=True, slots=True)
 class Pending:
-    """Work that is due or running. `error` is why some of it is waiting to be tried again."""
+    """Work that is due or running. `error` is why it, or what it comes after, is tried again."""
 
     count: int
     since: datetime | None
     error: str | None
+    retrying: bool  # the next try is yet to come
     paused: bool
 
 
@@ -52,18 +54,23 @@ def pending(
     db: Db, now: datetime, pair_id: int | None = None, jobs: Iterable[Job] = Job
 ) -> Pending:
     query = f"""
-        SELECT count(*), min(due_at), max(error),
+        SELECT count(*) FILTER (WHERE job = ANY(:jobs)),
+            min(due_at) FILTER (WHERE job = ANY(:jobs)), max(error),
+            coalesce(bool_or(error IS NOT NULL AND due_at > :now), false),
             coalesce(bool_or(job IN (SELECT job FROM jobs WHERE paused)), false)
-        FROM work WHERE {_PENDING} AND {_OF_PAIR} AND job = ANY(:jobs)
+        FROM work WHERE {_PENDING} AND {_OF_PAIR} AND job = ANY(:chain)
     """
-    return Pending(*sql(db, query, now=now, pair=pair_id, jobs=list(map(str, jobs))).one())
+    asked = list(jobs)
+    chain = {*asked, *(earlier for job in asked for earlier in UPSTREAM.get(job, ()))}
+    names = {"jobs": list(map(str, asked)), "chain": list(map(str, chain))}
+    return Pending(*sql(db, query, now=now, pair=pair_id, **names).one())
 
 
 def oldest(db: Db, now: datetime) -> Oldest | None:
     query = f"""
         SELECT job, due_at, error, job IN (SELECT job FROM jobs WHERE paused) AS paused,
             ARRAY(SELECT job FROM work WHERE pair_id = w.pair_id AND {_PENDING}) AS others
-        FROM work w WHERE {_PENDING} AND (lease IS NULL OR leased_until < clock_timestamp())
+        FROM work w WHERE {_PENDING} AND NOT {LEASED}
         ORDER BY due_at LIMIT 1
     """
     if (row := sql(db, query, now=now).first()) is None:
@@ -80,9 +87,10 @@ def oldest(db: Db, now: datetime) -> Oldest | None:
 
 def at_work(db: Db) -> set[str]:
     """Return the jobs that some worker is running, or has just run."""
-    query = """
-        SELECT job FROM work WHERE lease IS NOT NULL AND leased_until > clock_timestamp()
-        UNION SELECT job FROM jobs WHERE last_run > clock_timestamp() - interval '3 seconds'
+    query = f"""
+        SELECT job FROM work WHERE {LEASED}
+        UNION SELECT job FROM jobs
+        WHERE job <> '{SWEEP}' AND last_run - clock_timestamp() BETWEEN '-3 seconds' AND '3 seconds'
     """
     return set(sql(db, query).scalars())
 

@@ -16,7 +16,7 @@ from pixie.errors import Unavailable
 Db = Connection
 Record = Row[*tuple[Any, ...]]
 CONNECTIONS = 8
-# A holder that hangs with its locks is cut off, and so is a server that vanished from the network.
+# A server that has vanished from the network is noticed within half a minute.
 _CONNECTION = {
     "connect_timeout": 5,
     "keepalives_idle": 10,
@@ -65,6 +65,8 @@ class Database:
             with self.engine.connect() as db:
                 yield db
         except OperationalError as error:
+            if isinstance(error.orig, errors.ProgramLimitExceeded | errors.QueryCanceled):
+                raise  # The statement is at fault, and waiting would not help.
             raise _unavailable(error) from None
         except ProgrammingError as error:
             if isinstance(error.orig, errors.UndefinedTable):

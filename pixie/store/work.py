@@ -4,7 +4,7 @@ A row is written in the transaction that makes the work necessary, so a broker's
 wakes a worker and losing one loses nothing. Leases run on the database's clock.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -15,6 +15,12 @@ from pixie.store.database import Db, sql, sql_many
 from pixie.store.jobs import UPSTREAM, Job
 
 LEASE = timedelta(seconds=12)
+SWEEP = "sweep"  # its row in `jobs` holds the time of the last one
+CLOCK_TOLERANCE = timedelta(seconds=5)
+DUE_SOON = timedelta(minutes=15)
+# A lease that would last far longer than its term was given before the clock was set back.
+LEASED = f"""(lease IS NOT NULL AND leased_until - clock_timestamp()
+    BETWEEN interval '0' AND interval '{(LEASE + CLOCK_TOLERANCE).seconds} seconds')"""
 
 # While a job runs, a new request is kept aside, so that the run's end cannot swallow it.
 ON_REQUEST = """
@@ -25,7 +31,7 @@ ON_REQUEST = """
 _WAITS_FOR = ", ".join(f"('{job}', '{up}')" for job, ups in UPSTREAM.items() for up in ups)
 _CAN_START = f"""
     w.due_at <= :now AND NOT w.parked
-    AND (w.lease IS NULL OR w.leased_until < clock_timestamp())
+    AND NOT {LEASED}
     AND NOT EXISTS (SELECT FROM jobs WHERE jobs.job = w.job AND paused)
     AND NOT EXISTS (
         SELECT FROM work up WHERE up.pair_id = w.pair_id AND (w.job, up.job) IN ({_WAITS_FOR})
@@ -87,15 +93,48 @@ def waiting(db: Db, jobs: Iterable[Job], now: datetime, limit: int) -> list[Wait
     return [Waiting(row.pair_id, Job(row.job), row.woken_at) for row in rows]
 
 
-def note_woken(db: Db, item: Waiting, now: datetime) -> bool:
-    """Say whether this caller is the one to send the message."""
-    noted = """
-        UPDATE work SET woken_at = :now
-        WHERE pair_id = :pair AND job = :job AND woken_at IS NOT DISTINCT FROM :seen
-            AND (lease IS NULL OR leased_until < clock_timestamp())
+def note_woken(db: Db, items: Sequence[Waiting], now: datetime) -> list[Waiting]:
+    """Return those for which this caller is the one to send the message. It waits for no lock."""
+    if not items:
+        return []
+    noted = f"""
+        UPDATE work SET woken_at = :now WHERE (pair_id, job) IN (
+            SELECT pair_id, job FROM work JOIN unnest(
+                CAST(:pairs AS bigint[]), CAST(:jobs AS text[]), CAST(:seen AS timestamptz[])
+            ) AS item (pair_id, job, seen) USING (pair_id, job)
+            WHERE woken_at IS NOT DISTINCT FROM seen AND NOT {LEASED}
+            FOR UPDATE OF work SKIP LOCKED)
+        RETURNING pair_id, job
     """
-    found = sql(db, noted, pair=item.pair_id, job=item.job.value, seen=item.woken_at, now=now)
-    return bool(found.rowcount)
+    ids, jobs, seen = map(list, zip(*items, strict=True))
+    rows = sql(db, noted, pairs=ids, jobs=list(map(str, jobs)), seen=seen, now=now)
+    mine = set(map(tuple, rows))
+    return [item for item in items if (item.pair_id, item.job) in mine]
+
+
+def last_sweep(db: Db) -> datetime | None:
+    return sql(db, "SELECT last_run FROM jobs WHERE job = :job", job=SWEEP).scalar()
+
+
+def follow_clock(db: Db, now: datetime) -> None:
+    """Note the time. If it has been set back, what was due or nearly due must not wait for it."""
+    last = "SELECT last_run FROM jobs WHERE job = :job FOR UPDATE"
+    if (before := sql(db, last, job=SWEEP).scalar()) and before - now > CLOCK_TOLERANCE:
+        hastened = """
+            UPDATE work SET due_at = least(due_at, :now),
+                next_at = CASE WHEN next_at <= :soon THEN :now ELSE next_at END
+            WHERE NOT parked AND due_at <= :soon AND greatest(due_at, next_at) > :now
+        """
+        sql(db, hastened, now=now, soon=before + DUE_SOON)
+    count_run(db, SWEEP, now)
+
+
+def count_run(db: Db, job: str, at: datetime) -> None:
+    counted = """
+        INSERT INTO jobs (job, last_run, runs) VALUES (:job, :at, 1)
+        ON CONFLICT (job) DO UPDATE SET last_run = :at, runs = jobs.runs + 1
+    """
+    sql(db, counted, job=str(job), at=at)
 
 
 def claim(db: Db, pair_id: int, job: Job, now: datetime) -> Claim | None:
@@ -123,6 +162,15 @@ def renew(db: Db, held: Claim) -> None:
 def is_held(db: Db, held: Claim) -> bool:
     """If so, nobody can take the work over until this transaction ends."""
     return bool(sql(db, f"SELECT FROM work WHERE {_HELD} FOR UPDATE", **held.held).rowcount)
+
+
+def limit_transaction(db: Db) -> None:
+    """Have the server cut off a job that hangs with its locks."""
+    limited = """
+        SELECT set_config('idle_in_transaction_session_timeout', '5min', true),
+            set_config('statement_timeout', '5min', true)
+    """
+    sql(db, limited)
 
 
 def revoke_leases(db: Db, pair_id: int, sparing: Job | None = None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import astuple
 from datetime import UTC, datetime
+from functools import cache
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -44,13 +45,18 @@ def run(
     from pixie.store.jobs import Job
     from pixie.worker.waiting import wait_for
 
+    @cache
+    def explain(error: str | None) -> None:
+        if error:
+            typer.echo(f"Waiting to try again: {error}", err=True)
+
     if job not in tuple(Job):
         raise InvalidInput(f"There is no job {job!r}. The jobs are {', '.join(Job)}.")
     with open_services() as services:
         with services.database.transaction() as db:
             pair_id = chosen_pair(db, user, character)
             work.force(db, [Job(job)], pair_id, datetime.now(UTC))
-        wait_for(services, pair_id, [Job(job)])
+        wait_for(services, pair_id, [Job(job)], lambda pending: explain(pending.error))
     typer.echo(f"{job} is done.")
 
 

@@ -33,7 +33,7 @@ def workers(home: Home) -> list[Service]:
         _lane(home, Lane.TURN, concurrency=1, niceness=0),
         _lane(home, Lane.CPU, concurrency=home.settings.cpu_workers, niceness=BACKGROUND_NICENESS),
         _lane(home, Lane.LLM, concurrency=1, niceness=BACKGROUND_NICENESS),
-        Service("beat", [*_CELERY, "beat", _QUIET, "--schedule=beat-schedule"], ".", _LEAN),
+        Service("beat", [*_CELERY, "beat", _QUIET], ".", _LEAN),
     ]
 
 
@@ -85,6 +85,7 @@ def _http(home: Home) -> Service:
 
 def await_workers(supervisor: Supervisor) -> None:
     """Wait until each lane has answered, or is seen at work: behind a backlog a ping waits long."""
+    from pixie.worker.config import SWEEP, celery_app
     from pixie.worker.health import ping_lanes
 
     home = supervisor.home
@@ -97,6 +98,9 @@ def await_workers(supervisor: Supervisor) -> None:
             silent.difference_update(_busy(home, silent))
         return not silent
 
+    # The schedule's first sweep is seconds away, and what fell due meanwhile need not wait for it.
+    with celery_app(home.settings) as app:
+        app.send_task(SWEEP, ignore_result=True)
     supervisor.wait_until(all_heard, *Lane)
 
 
