@@ -82,8 +82,8 @@ def _by_model(
     run: Run, model: LanguageModel, passage: Passage, failures: Mapping[int, int]
 ) -> list[Digested]:
     """Leave out the messages that are worth asking about again."""
-    said = [message.utterance for message in passage.batch]
-    results = condense(model, run.services.encoder, said, run.pair.names)
+    quotes = {message.utterance: passage.quotes[message.id] for message in passage.batch}
+    results = condense(model, run.services.encoder, quotes, run.pair.names)
     return [
         _digested(message, result, model.name)
         for message, result in zip(passage.batch, results, strict=True)

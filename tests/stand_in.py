@@ -63,6 +63,7 @@ class StandIn:
         self.models = list(models)
         self.count = count
         self.fault = None
+        self.running = []  # the models that it reports to be at work
         self.reply = REPLY  # the answer to a chat that asks for no JSON
         self.embed = bag_of_words
         self.longest_input = 2000  # characters that the embedding model reads
@@ -136,6 +137,8 @@ class _Handler(BaseHTTPRequestHandler):
         models = self.owner.models
         if self.path == "/api/tags":
             self._json({"models": [{"name": name, "model": name} for name in models]})
+        elif self.path == "/api/ps":
+            self._json({"models": [{"name": name, "model": name} for name in self.owner.running]})
         elif self.path == "/v1/models":
             listed = [{"id": m, "object": "model", "created": 0, "owned_by": ""} for m in models]
             self._json({"object": "list", "data": listed})

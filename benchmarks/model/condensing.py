@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.model.recorded import Bill, model_from, parser
-from benchmarks.model.talk import batches, read_talk
+from benchmarks.model.talk import batches, quotes, read_talk
 from pixie.language.encoder import load_encoder
 from pixie.language.llm.condensing import condense
 from pixie.settings import Settings
@@ -19,7 +19,8 @@ def main() -> None:
     talk, names = read_talk(options.conversation, encoder, slice(options.messages))
     counts: Counter[str] = Counter()
     for batch in batches(talk):
-        for utterance, result in zip(batch, condense(model, encoder, batch, names), strict=True):
+        results = condense(model, encoder, quotes(batch, names), names)
+        for utterance, result in zip(batch, results, strict=True):
             counts.update(map(str, result.refusals), kept=len(result.written))
             counts["not sent"] += len(result.quoted) - len(result.refusals)
             if result.written:

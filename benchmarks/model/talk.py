@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
+from pixie.agents.digest import QUIET
+from pixie.agents.quoting import CONTEXT
 from pixie.ei.vocabulary import Role
 from pixie.language.encoder import Encoder
 from pixie.language.llm.condensing import MESSAGES_A_CALL
 from pixie.language.perception.perceiver import load_perceiver
-from pixie.memory.statement import Names, Utterance
-
-QUIET = timedelta(minutes=30)
+from pixie.memory.extraction import extract
+from pixie.memory.statement import Names, Statement, Utterance
 
 
 def read_talk(path: Path, encoder: Encoder, span: slice) -> tuple[list[Utterance], Names]:
@@ -37,3 +38,11 @@ def batches(talk: Sequence[Utterance]) -> Iterator[list[Utterance]]:
             batch = []
         batch.append(utterance)
     yield batch
+
+
+def quotes(talk: Sequence[Utterance], names: Names) -> dict[Utterance, list[Statement]]:
+    """Return what rules make of consecutive messages, which is what a model is given."""
+    return {
+        utterance: extract(utterance, talk[max(place - CONTEXT, 0) : place], names)
+        for place, utterance in enumerate(talk)
+    }

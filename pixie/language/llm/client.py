@@ -12,6 +12,7 @@ import ollama
 from pixie.errors import InvalidInput, Unavailable
 from pixie.language.llm.server import Rejected, connect, plain_errors
 from pixie.language.llm.tokens import token_ceiling
+from pixie.language.llm.watch import Watch
 from pixie.language.models import ollama_name
 
 MIN_WINDOW = 4096
@@ -116,11 +117,13 @@ class LanguageModel:
     def _listen(self, prompt: Prompt) -> tuple[str, ollama.ChatResponse]:
         deadline = time.monotonic() + self.timeout
         pieces, left, last = [], self._allowance(prompt) * MAX_BYTES_A_TOKEN, None
+        watch = Watch(self.url, self.name)
         with (
-            connect(self.url, silence=self.timeout) as client,
+            watch.client(silence=self.timeout) as client,
             closing(self._stream(client, prompt)) as parts,
         ):
             for last in parts:
+                watch.heard()
                 pieces.append(last.message.content or "")
                 left -= len(pieces[-1])
                 if last.done or left < 0:

@@ -4,7 +4,7 @@ Rules choose the sentences worth the tokens, and settle whom each is about, its 
 date. The model words and rates them. Whatever it gets wrong stays in the speaker's own words.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -16,7 +16,7 @@ from pixie.language.llm.grounding import Refusal
 from pixie.language.llm.notes import Said
 from pixie.language.llm.numbered import Item, Task, Text
 from pixie.language.llm.tokens import token_ceiling
-from pixie.memory.extraction import extract, wordlists
+from pixie.memory.extraction import wordlists
 from pixie.memory.extraction.nouns import Nouns, tag
 from pixie.memory.extraction.statements import MAX_TOPICS, called
 from pixie.memory.statement import Kind, Names, Statement, Subject, Utterance
@@ -26,7 +26,6 @@ from pixie.text.tense import Tense, tense_of
 from pixie.text.words import words
 
 MESSAGES_A_CALL = 40
-CONTEXT = 4  # messages
 TOKENS_A_MESSAGE = 45  # by the ceiling, so about 30 real ones
 FEWEST_MESSAGES = 6  # a batch of fewer has the allowance of this many
 SMALL_TALK = 2
@@ -125,20 +124,19 @@ _TASKS = {
 def condense(
     model: LanguageModel,
     encoder: Encoder,
-    utterances: Sequence[Utterance],
+    quotes: Mapping[Utterance, Sequence[Statement]],
     names: Names,
-    previous: Sequence[Utterance] = (),
 ) -> list[Condensed]:
-    """Condense consecutive messages, which follow `previous`; one result each, in their order.
+    """Reword what rules have extracted from each message; one result each, in their order.
 
     Up to `MESSAGES_A_CALL` usually take one call. `encoder` is the built-in one.
     """
-    spoken = "\n".join(utterance.reading.text[:1000] for utterance in (*previous, *utterances))
+    spoken = "\n".join(utterance.reading.text[:1000] for utterance in quotes)
     language = language_of(spoken)
-    segments = list(_segments(utterances, previous, names, language))
-    sent = _worth_sending(segments, len(utterances)) if _can_be_checked(spoken) else []
+    segments = list(_segments(quotes, names, language))
+    sent = _worth_sending(segments, len(quotes)) if _can_be_checked(spoken) else []
     notes = dict(zip(sent, _TASKS[language].ask(model, [s.item for s in sent]), strict=True))
-    results = {utterance.id: Condensed(utterance.id) for utterance in utterances}
+    results = {utterance.id: Condensed(utterance.id) for utterance in quotes}
     for segment in segments:
         outcome = _outcome(segment, notes[segment], encoder) if segment in notes else None
         message_id = segment.statement.message_id
@@ -147,16 +145,11 @@ def condense(
 
 
 def _segments(
-    utterances: Sequence[Utterance], previous: Sequence[Utterance], names: Names, language: Language
+    quotes: Mapping[Utterance, Sequence[Statement]], names: Names, language: Language
 ) -> Iterator[_Segment]:
-    talk = [*previous, *utterances]
-    for index, utterance in enumerate(utterances, len(previous)):
-        earlier, role, text = (
-            talk[max(index - CONTEXT, 0) : index],
-            utterance.role,
-            utterance.reading.text,
-        )
-        for statement in extract(utterance, earlier, names):
+    for utterance, statements in quotes.items():
+        role, text = utterance.role, utterance.reading.text
+        for statement in statements:
             dates = find_dates(statement.text, utterance.said_at)
             said = Said(
                 statement.text,
@@ -203,6 +196,7 @@ def _outcome(segment: _Segment, note: _Note | None, encoder: Encoder) -> Stateme
     return segment.said.refusal(text, encoder) or replace(
         statement,
         text=text,
+        quote=statement.text,
         rating=_rating(statement.rating, note.rating),
         topics=statement.topics or _topics(text, segment.said),
         vector=None,

@@ -42,3 +42,9 @@ DECISIVE = _set(
     "letzte letzten letztes nächste nächsten nächstes"
 )
 CLIPPINGS = _set("fam edu pic pics uni bro sis doc info app lab prof vet grad pup vid comp")
+SAME_BEING = {"fam": "family", "pup": "puppy"} | dict.fromkeys(("kid", "kids", "children"), "child")
+# German third persons whose stem differs from the first person's.
+IRREGULAR = _set(
+    "isst liest fährt läuft schläft spricht trifft sieht nimmt gibt hilft trägt hält wäscht "
+    "vergisst weiß mag"
+)

@@ -1,6 +1,7 @@
 """Whether a model's note says what the speaker's own sentence said, about the same person."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +23,8 @@ _ODD_CONTRACTION = re.compile(r"\b\w+'(?!(?:s|t|d|ll|re|ve)\b)\w+")
 _UNFINISHED = re.compile(
     r"(?:\b(?:and|but|although|because|so|an?|the|he|she|really|und|aber|weil)\.|[^.!])$"
 )
+_BEINGS = wordlists.PEOPLE | wordlists.PETS | {"family", "familie"}
+_OWNING = re.compile(r"['’]|s | (?:has|hat) (?:an?|eine?n?) ")
 _UNCONJUGATED = {
     Language.ENGLISH: re.compile(r" (?:am|have|don't)\b|'(?:m|ve)"),
     Language.GERMAN: re.compile(r" (?:bin|hab|[a-zäöüß]+(?<![td])e|ge[a-zäöüß]{3,}en)\b"),
@@ -104,17 +107,18 @@ class Said:
         return verb in lexicon.TELLING and stem(verb, self.language) not in self._own.stems
 
     def _mistakes_the_person(self, note: str) -> bool:
-        told = set(words(note)) - set(words(f"{self.speaker} {self.listener}"))
+        used = set(words(note)) - set(words(f"{self.speaker} {self.listener}"))
         addressed = not self._own.words.isdisjoint(wordlists.YOU)  # a "we" seldom includes them
         owns = note.removeprefix(self.speaker).startswith(("'", "’"))
         return (
             not note.startswith(self.speaker)
             or (owns and self._own.words.isdisjoint(wordlists.OWN))
-            or not told.isdisjoint(lexicon.FIRST_PERSON | wordlists.YOU)
+            or self._takes_anothers_place(note)
+            or not used.isdisjoint(lexicon.FIRST_PERSON | wordlists.YOU)
             or (mentions(note, self.listener) and not addressed)
             or any(
-                all(self._drops_the_actor(clause, note) for clause in said)
-                for _, said in self._own.matches(note)
+                all(self._drops_the_actor(one, note) or _recasts(one, told) for one in said)
+                for told, said in self._own.matches(note)
             )
         )
 
@@ -128,6 +132,12 @@ class Said:
         if first in wordlists.OWN or first in names_in(self.text, self.language):
             return bool(self._source(note).lacks(" ".join(head)))
         return False
+
+    def _takes_anothers_place(self, note: str) -> bool:
+        """Of "my sons are keen", a note may say that the speaker has them, or what they are."""
+        said = words(self.text)
+        theirs = said[0] in wordlists.OWN and _beings(said[:3]) and lexicon.SPEAKER.isdisjoint(said)
+        return bool(theirs) and not _OWNING.match(note.removeprefix(self.speaker))
 
     def _shifts_time(self, note: str) -> Refusal | None:
         done = tense_of(note) is Tense.PAST and tense_of(self.text) is not Tense.PAST
@@ -146,7 +156,20 @@ class Said:
         claims = (self._own.content(" ".join(c.words)) for c in clauses(note, self.language))
         return (
             any(claim and unfounded.issuperset(claim) for claim in claims)
+            # Small models make up German verbs, and nothing here could tell those from real ones.
+            or (self.language is Language.GERMAN and not unfounded <= lexicon.IRREGULAR)
             or shared < OWN_WORDS * len(told)
             or shared < KEPT_WORDS * len(set(self._own.content(self.text)))
             or cosine(encoder, note, f"{self.speaker}: {self.text}") < SAME_MEANING
         )
+
+
+def _beings(said: Iterable[str]) -> set[str]:
+    plain = {lexicon.SAME_BEING.get(word, word) for word in said}
+    return {form for word in plain for form in (word, word.removesuffix("s")) if form in _BEINGS}
+
+
+def _recasts(said: Clause, told: Clause) -> bool:
+    """Tell whether somebody from another clause has taken the place of this clause's own."""
+    before, after = _beings(said.words), _beings(told.words)
+    return bool(before - after and after - before)

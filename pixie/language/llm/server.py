@@ -1,6 +1,6 @@
 """Reaching an Ollama server, and telling an outage from a request that it will never take."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 
@@ -17,9 +17,12 @@ class Rejected(PixieError):
     """The server is well and will not take this request. Waiting does not help."""
 
 
-def connect(url: str, *, silence: float) -> ollama.Client:
+def connect(
+    url: str, *, silence: float, on_request: Callable[[httpx.Request], None] = lambda request: None
+) -> ollama.Client:
     """Return a client that gives up after `silence` seconds without a byte."""
-    return ollama.Client(url, timeout=httpx.Timeout(silence, connect=CONNECT_SECONDS))
+    timeout = httpx.Timeout(silence, connect=CONNECT_SECONDS)
+    return ollama.Client(url, timeout=timeout, event_hooks={"request": [on_request]})
 
 
 @contextmanager

@@ -2,6 +2,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from benchmarks.model.talk import quotes
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
 from pixie.errors import Unavailable
@@ -35,7 +36,7 @@ def run(server, model, encoder, talk):
     def condensed(*lines, notes=()):
         if notes:
             server.script({n: {"note": note, "rating": 8} for n, note in enumerate(notes, 1)})
-        return condense(model, encoder, talk(*lines), NAMES)
+        return condense(model, encoder, quotes(talk(*lines), NAMES), NAMES)
 
     return condensed
 
@@ -138,6 +139,8 @@ def test_what_is_in_no_message_is_refused(verdict, text, note):
     ("text", "note"),
     [
         ("My sister lives in Rome.", "Ana lives in Rome."),
+        ("My sons are so keen on the zoo.", "Ana is keen on the zoo with her sons."),
+        ("My dog is old, but I walk far with a friend.", "Ana walks far with her dog."),
         ("I drink tea and my husband brews beer.", "Ana drinks tea and brews beer."),
         ("I paint, and Tom plays the drums.", "Ana paints and plays the drums."),
         ("I'm glad, you won the chess match.", "Ana won the chess match."),
@@ -275,5 +278,16 @@ def test_wordy_messages_cost_no_more_than_their_allowance(server, run):
 
 @pytest.mark.real_model
 def test_a_real_model_words_plain_facts(real_model, encoder, talk):
-    results = condense(real_model, encoder, talk(*FACTS), NAMES)
+    results = condense(real_model, encoder, quotes(talk(*FACTS), NAMES), NAMES)
     assert sum(len(result.written) for result in results) >= 2
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Ich trinke keinen Kaffee.", "Ana tränket keinen Kaffee."),
+        ("Ich war noch nie in Japan.", "Ana hat nie in Japan gewohnt."),
+    ],
+)
+def test_a_german_note_may_bring_no_verb_of_its_own(verdict, text, note):
+    assert verdict(text, note)
