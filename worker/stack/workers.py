@@ -19,7 +19,7 @@ _CELERY = (sys.executable, "-m", "celery", "--app=pixie.worker.app", "--quiet")
 # At INFO, Celery would log each task's result, and a turn's result is private.
 _QUIET = "--loglevel=WARNING"
 # The stack grows by processes; thread pools within each would only fight over the cores.
-_LEAN = {
+LEAN = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -33,7 +33,7 @@ def workers(home: Home) -> list[Service]:
         _lane(home, Lane.TURN, concurrency=1, niceness=0),
         _lane(home, Lane.CPU, concurrency=home.settings.cpu_workers, niceness=BACKGROUND_NICENESS),
         _lane(home, Lane.LLM, concurrency=1, niceness=BACKGROUND_NICENESS),
-        Service("beat", [*_CELERY, "beat", _QUIET], ".", _LEAN),
+        Service("beat", [*_CELERY, "beat", _QUIET], ".", LEAN),
     ]
 
 
@@ -46,7 +46,7 @@ def _lane(home: Home, lane: Lane, *, concurrency: int, niceness: int) -> Service
         "--without-gossip",
         "--without-mingle",
     ]
-    return Service(lane.value, [*_CELERY, "worker", _QUIET, *options], ".", _LEAN, niceness)
+    return Service(lane.value, [*_CELERY, "worker", _QUIET, *options], ".", LEAN, niceness)
 
 
 def _node(home: Home, lane: str) -> str:
@@ -68,7 +68,7 @@ def _flower(home: Home) -> Service:
     ]
     login = {"FLOWER_BASIC_AUTH": f"{FLOWER_USER}:{home.token}"}
     command = [*_CELERY, "flower", *options]
-    return Service("flower", command, ".", _LEAN | login, BACKGROUND_NICENESS)
+    return Service("flower", command, ".", LEAN | login, BACKGROUND_NICENESS)
 
 
 def _http(home: Home) -> Service:
@@ -80,7 +80,7 @@ def _http(home: Home) -> Service:
         "--timeout-graceful-shutdown=5",
     ]
     uvicorn = [sys.executable, "-m", "uvicorn", "--factory", "pixie.worker.http.app:create_app"]
-    return Service("http", [*uvicorn, *options], ".", _LEAN)
+    return Service("http", [*uvicorn, *options], ".", LEAN)
 
 
 def await_workers(supervisor: Supervisor) -> None:
