@@ -4,13 +4,13 @@ Usage: python -m benchmarks.regulation.conversations FOLDER [--read]
 """
 
 import argparse
-import json
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
+from benchmarks.regulation.library import conversations_in, rows_of
 from benchmarks.regulation.shuffled import false_alarms
 from pixie.ei.vocabulary import Role
 from pixie.language.encoder import load_encoder
@@ -27,7 +27,7 @@ SHUFFLES = 100
 
 
 def perceived(path: Path) -> list[Message]:
-    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    rows = rows_of(path)
     readings = load_encoder(Settings().cache).read([row["content"] for row in rows])
     return [
         Message(
@@ -37,6 +37,7 @@ def perceived(path: Path) -> list[Message]:
             text=row["content"],
             labels=load_perceiver().perceive(reading, Role(row["role"])),
             said_at=datetime.fromisoformat(row["created_at"]),
+            given=(),
         )
         for row, reading in zip(rows, readings, strict=True)
     ]
@@ -94,8 +95,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--read", action="store_true", help="print the resolutions and topics")
     arguments = parser.parse_args()
-    paths = [path for path in arguments.folder.glob("*.jsonl") if ".questions" not in path.name]
-    report([perceived(path) for path in sorted(paths)], arguments.read)
+    report([perceived(path) for path in conversations_in(arguments.folder)], arguments.read)
 
 
 if __name__ == "__main__":

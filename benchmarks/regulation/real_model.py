@@ -22,7 +22,7 @@ from pixie.regulation.resolution import Force
 from pixie.settings import Settings
 from pixie.store.jobs import Job
 from pixie.text.words import words
-from pixie.turn.chat import Chat, Turn
+from pixie.turn.chat import Chat
 from tests.library import work_off
 
 LEAD_IN = 25
@@ -45,22 +45,14 @@ class Host:
         text, at = row["content"], row["created_at"]
         shown = [f"u{seed - 1}", f"a{seed - 1}"]
         turn = self.chat.listen(text, id=f"u{seed}", said_at=at, in_context=shown)
-        draft = self.writer.write(self._messages(turn, text), seed)
-        final = draft
+        messages = [("system", turn.prompt), *self.previous, ("user", text)]
+        draft = final = self.writer.write(messages, seed)
         if retry := self.chat.review(turn, draft).retry:
-            final = self.writer.write([*self._messages(turn, text), ("system", retry)], seed + 1000)
+            final = self.writer.write([*messages, ("assistant", draft), ("user", retry)], seed)
         self.chat.replied(turn.id, draft, id=f"a{seed}", said_at=at)
         self.previous = [("user", text), ("assistant", draft)]
         work_off(self.chat)
         return draft, final
-
-    def _messages(self, turn: Turn, text: str) -> list[tuple[str, str]]:
-        return [
-            ("system", turn.stable_prompt),
-            *self.previous,
-            ("system", turn.changing_prompt),
-            ("user", text),
-        ]
 
 
 def new_chat(pixie: Pixie, rows: Sequence[dict], *, regulated: bool) -> Chat:
@@ -108,6 +100,8 @@ def report(pixie: Pixie, asked: Sequence[str], conditions: dict[str, Sequence[st
         found, similarity = tics(replies), vectors(replies) @ messages.T
         print(f"{name}: {len(replies)} replies of {mean(len(words(r)) for r in replies):.0f} words")
         print("  the commonest tics when off:", {tic: found[tic] for tic in habits})
+        opening = dict(habits)["opening"].split()
+        print("  that opening anywhere:", sum(surface.contains(words(r), opening) for r in replies))
         print("  its own commonest tics:", {tic: found[tic] for tic in commonest(found)})
         print(
             f"  similarity to the message {similarity[own].mean():.2f}"
@@ -136,8 +130,8 @@ def main() -> None:
     asked = [row for row in rows if row["role"] == "user"][: LEAD_IN + options.messages]
     with temporary_pixie() as pixie:
         plain, regulated = (new_chat(pixie, rows, regulated=on) for on in (False, True))
-        off = [draft for draft, _ in talk(Host(plain, writer), asked)]
         drafts, finals = zip(*talk(Host(regulated, writer), asked), strict=True)
+        off = [draft for draft, _ in talk(Host(plain, writer), asked)]
         for each in regulated.regulation.resolutions():
             print(each.reason, [(str(c.step), c.strength, c.level) for c in each.history])
         texts = [row["content"] for row in asked[LEAD_IN:]]

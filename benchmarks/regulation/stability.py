@@ -1,13 +1,14 @@
 """Does one rewarded strategy take over? Usage: python -m benchmarks.regulation.stability"""
 
 from collections import Counter
+from statistics import median
 
 from benchmarks.regulation.simulation import Run, simulate
 from pixie.ei.vocabulary import Strategy
 from pixie.regulation.clusters import REPERTOIRE, Situation
 from pixie.regulation.resolution import Force
 
-SEEDS = range(3)
+SEEDS = range(10)
 # The user rewards what the cluster favours anyway, which is the hardest case.
 CASES = [
     (Situation("joy", 0.7), Strategy.IMPULSE),
@@ -43,7 +44,8 @@ def main() -> None:
             runs = [simulate(situation, liked, seed=seed, off=off) for seed in SEEDS]
             print(
                 f"{situation.cluster}, {liked}, {'off' if off else 'on'}:",
-                f"top share {max(map(top_share, runs)):.1%},",
+                f"top share {max(map(top_share, runs)):.1%}",
+                f"(median {median(map(top_share, runs)):.1%}),",
                 f"largest effect {max(map(largest_effect, runs)):.1%},",
                 f"formed at most {max(map(most_formations, runs))} times",
             )

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import ollama
 
-TOKENS = 60
+# The sampling of SmolLM2's model card, and short replies.
+OPTIONS = {"temperature": 0.2, "top_p": 0.9, "repeat_penalty": 1.0, "num_predict": 60}
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,8 @@ class Writer:
     threads: int | None = None
 
     def write(self, messages: list[tuple[str, str]], seed: int) -> str:
-        """Sample with Ollama's defaults. A reply that is cut off loses its unfinished sentence."""
-        key = sha256(json.dumps([self.model, messages, seed]).encode()).hexdigest()
+        """A reply that is cut off loses its unfinished sentence."""
+        key = sha256(json.dumps([self.model, OPTIONS, messages, seed]).encode()).hexdigest()
         path = self.answers / f"{key[:24]}.json"
         if not path.exists():
             self.answers.mkdir(parents=True, exist_ok=True)
@@ -33,6 +34,6 @@ class Writer:
         answer = self.client.chat(
             self.model,
             [{"role": role, "content": text} for role, text in messages],
-            options={"seed": seed, "num_predict": TOKENS, "num_thread": self.threads},
+            options=OPTIONS | {"seed": seed, "num_thread": self.threads},
         )
         return {"text": answer.message.content, "cut": answer.done_reason == "length"}

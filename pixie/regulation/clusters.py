@@ -8,6 +8,7 @@ from pixie.ei.turn import InternalPersonality
 from pixie.ei.vocabulary import Cluster, Dynamic, Feeling, MoodVector, SpeechAct, Strategy
 from pixie.ei.wheel import sector
 
+ENERGETIC = 0.5
 _RISING = (MoodVector.BLOSSOMING, MoodVector.ESCALATION, MoodVector.RECOVERY)
 _POSITIVE_SECTORS = (1, 2, 8, None)
 _HURTING_SECTORS = (3, 5, 6)
@@ -61,6 +62,11 @@ REPERTOIRE = {cluster: _weights(tiers, RARE) for cluster, tiers in _EASY.items()
 }
 
 
+def usual(cluster: Cluster, strategy: Strategy | None) -> bool:
+    """Whether a strategy is one of the cluster's favourites."""
+    return strategy is not None and REPERTOIRE[cluster][strategy] >= FITS
+
+
 @dataclass(frozen=True, slots=True)
 class Situation:
     """The character's state before a reply: its emotion, mood vector and register."""
@@ -81,7 +87,7 @@ class Situation:
 
     @property
     def cluster(self) -> Cluster:
-        row = _TABLE[self.arousal >= 0.5, self.vector in _RISING]
+        row = _TABLE[self.arousal >= ENERGETIC, self.vector in _RISING]
         cell = row[2 * (self.closeness >= 0.5) + (sector(self.emotion) in _POSITIVE_SECTORS)]
         return cell[-1] if self.depth >= 0.5 else cell[0]
 

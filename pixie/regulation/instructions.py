@@ -92,5 +92,19 @@ RETRY = Words(
     "Write your reply again, with the same content.",
     "Schreib deine Antwort noch einmal, mit demselben Inhalt.",
 )
+# A model that has just ignored a description of how to begin still follows given words. The first
+# of each pair suits news and the second an answer, whatever the mood.
+RETRY_STARTS = (
+    (Words("That sounds", "Das klingt"), Words("I think", "Ich finde")),
+    (Words("What a", "Was für"), Words("For me", "Für mich")),
+    (Words("That must", "Das muss"), Words("To me", "Aus meiner Sicht")),
+    (Words("Sounds like", "Klingt nach"), Words("I would say", "Ich würde sagen")),
+    (Words("It seems", "Es scheint"), Words("My answer", "Meine Antwort")),
+    (Words("You have", "Du hast"), Words("In short", "Kurz gesagt")),
+)
+RETRY_START = Words(
+    'Start your reply with "{one}" or "{other}".',
+    "Beginne deine Antwort mit „{one}“ oder „{other}“.",
+)
 RETRY_WITHOUT = Words("Leave out “{quote}”.", "Lass „{quote}“ weg.")
 RETRY_NO_EMOJI = Words("Use words only.", "Verwende nur Wörter.")

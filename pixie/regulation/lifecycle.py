@@ -26,7 +26,10 @@ IMPROVEMENT = 0.05
 FUTILE_EVALUATIONS = 3
 WEEKS_TO_CORE = 4
 RELAPSE = 0.15  # this far above its alarm, a share is not merely hovering
-LONGEST_REST = 4  # each return of a habit lengthens the rest, up to this many times
+# Evaluations in a row without the alarm that end a resolution, by the habit's relapses. One that
+# returns whenever its resolution ends needs that resolution, so it is kept, at a low strength.
+CLEAN_EVALUATIONS = (2, 12, 24)
+WATCHFUL = 0.3
 
 # For how many replies after its end a resolution is not formed again.
 _REST = {
@@ -55,7 +58,10 @@ def form(
     core: Collection[Trait],
     language: Language,
     now: datetime,
+    ended: Sequence[Resolution] = (),
 ) -> Resolution:
+    """Form a resolution. `ended` are the earlier ones on the same measure."""
+    cured = sum(each.ending is Step.RESOLVED for each in ended)
     strength = _FIRST_STRENGTH[finding.force](finding)
     # Ids break ties in strength. With the measure in front, a replay orders them the same way.
     identity = _digest(2, *finding.key) + _digest(3, *finding.key, str(reply_count), str(now))
@@ -76,6 +82,7 @@ def form(
         created_at=now,
         reply_count=reply_count,
         history=(Change(now, Step.FORMED, strength, finding.level),),
+        relapses=0 if finding.force is Force.FEEDBACK else cured,
         message_ids=finding.message_ids,
     )
 
@@ -90,8 +97,7 @@ def resting(ended: Sequence[Resolution], finding: Finding, reply_count: int) -> 
         return past.ending is not Step.WITHDRAWN and since < 1
     if past.ending is Step.RESOLVED and past.force is not Force.FEEDBACK:
         clear = finding.level >= min(1, _alarm(finding) + RELAPSE)
-        rest = 2 * EVALUATED_AFTER if clear else _REST[Step.RESOLVED]
-        return since < rest * min(len(ended), LONGEST_REST)
+        return since < (2 * EVALUATED_AFTER if clear else _REST[Step.RESOLVED])
     return since < _REST[past.history[-1].step]
 
 
@@ -100,8 +106,7 @@ def evaluate(resolution: Resolution, fresh: Finding, reply_count: int, now: date
     step, moved = _step(resolution, fresh), _moved(resolution.baseline, fresh)
     strength = resolution.strength_at(now)
     strength += INCREMENT * ((step is Step.STRENGTHENED) - (step is Step.WEAKENED))
-    if resolution.force is Force.HEALTH and fresh.alarm:
-        strength = max(strength, health.STRENGTH)
+    strength = max(strength, _floor(resolution, fresh, step))
     if strength < WEAKEST and step in _EVALUATIONS and resolution.force is not Force.HEALTH:
         step = Step.RESOLVED if step is Step.WEAKENED else Step.FADED
     change = Change(now, step, bounded(strength), fresh.level, moved)
@@ -141,12 +146,30 @@ def _step(resolution: Resolution, fresh: Finding) -> Step:
         if not fresh.alarm:
             return Step.WEAKENED
         return Step.STRENGTHENED if fresh.level * baseline.level > 0 else Step.REVERSED
-    past = [change for change in resolution.history if change.step in _EVALUATIONS]
     if not fresh.alarm:
-        return Step.RESOLVED if past and past[-1].step is Step.WEAKENED else Step.WEAKENED
+        return Step.RESOLVED if _cured(resolution) else Step.WEAKENED
     if _moved(baseline, fresh):
         return Step.KEPT
     return Step.INEFFECTIVE if _futile(resolution) else Step.STRENGTHENED
+
+
+def _floor(resolution: Resolution, fresh: Finding, step: Step) -> float:
+    """Return the strength below which neither fading nor this step may take a resolution."""
+    if resolution.force is Force.HEALTH and fresh.alarm:
+        return health.STRENGTH
+    if any(change.step is Step.OBJECTED for change in resolution.history):
+        return 0.0
+    if step is Step.KEPT:
+        # Else one that half works would fade to nothing, while standing in a new one's way.
+        return _FIRST_STRENGTH[fresh.force](fresh)
+    return WATCHFUL if resolution.relapses and step is Step.WEAKENED else 0.0
+
+
+def _cured(resolution: Resolution) -> bool:
+    """Whether one more evaluation without the alarm is enough."""
+    before = CLEAN_EVALUATIONS[min(resolution.relapses, len(CLEAN_EVALUATIONS) - 1)] - 1
+    past = [change.step for change in resolution.history if change.step in _EVALUATIONS]
+    return past[-before:] == [Step.WEAKENED] * before
 
 
 def _futile(resolution: Resolution) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pixie.ei.vocabulary import Strategy
 from pixie.regulation import surface
-from pixie.regulation.clusters import COMFORTING, REPERTOIRE, comforts, hurting
+from pixie.regulation.clusters import COMFORTING, ENERGETIC, REPERTOIRE, comforts, hurting, usual
 from pixie.regulation.replies import HostWarning, Reply, ids
 from pixie.regulation.resolution import Dimension, Finding, Force, Measure
 
@@ -27,6 +27,7 @@ WARNINGS = 3
 ALIKE = 0.15  # lengths this near the median count as the same
 MOST_PHRASES = 3
 LONGEST_PHRASE = 12
+_FRIENDLY_SECTORS = (1, 2)
 
 _LABELS: dict[Dimension, Callable[[Reply], object]] = {
     Dimension.STRATEGY: lambda reply: reply.strategy,
@@ -50,7 +51,7 @@ def gauge(
     if measure.dimension is Dimension.QUALITY:
         return _quality(measure, replies, warnings)
     if measure.dimension in _LABELS:
-        replies = _judged(measure, replies)
+        return _dominance(measure, replies)
     if len(replies) < FEWEST_KNOWN:
         return None
     hits = _showing(measure, replies)
@@ -98,12 +99,33 @@ def _suspects(window: Sequence[Reply], warnings: Sequence[HostWarning]) -> Itera
         yield _measure(Dimension.QUALITY, reason, step)
 
 
-def _judged(measure: Measure, replies: Sequence[Reply]) -> list[Reply]:
-    """Leave out unknown labels, and comfort for a user who needed it."""
-    known = [reply for reply in replies if _LABELS[measure.dimension](reply) is not None]
+def _dominance(measure: Measure, replies: Sequence[Reply]) -> Finding | None:
+    """Take one label's share, without unknown labels and comfort for a user who needed it."""
     if is_comfort(measure):
-        return [reply for reply in known if not hurting(reply.user)]
-    return known
+        replies = [reply for reply in replies if not hurting(reply.user)]
+    label = _LABELS[measure.dimension]
+    known = [reply for reply in replies if label(reply) is not None]
+    if len(known) < FEWEST_KNOWN:
+        return None
+    hits = [reply for reply in known if str(label(reply)) == measure.value]
+    given = [reply for reply in hits if _given(measure.dimension, reply)]
+    plain = [reply for reply in hits if reply in given or _plain(measure.dimension, reply)]
+    # Perception is surest of the commonest labels, so leaving out the unsure ones inflates their
+    # share. An alarm on perceived labels has to stand whatever the unsure ones were.
+    certain = max(len(given) / len(known), len(plain) / len(replies))
+    alarm = certain > ALARMS[measure.dimension]
+    return Finding.of(measure, ids(hits), len(hits), len(known), len(hits) / len(known), alarm)
+
+
+def _given(dimension: Dimension, reply: Reply) -> bool:
+    return bool(reply.given) if dimension is Dimension.CLUSTER else dimension in reply.given
+
+
+def _plain(dimension: Dimension, reply: Reply) -> bool:
+    """Whether a reply bears out a label that is only perceived."""
+    if dimension is Dimension.EMOTION and reply.sector in _FRIENDLY_SECTORS:
+        return reply.labels.arousal >= ENERGETIC  # a merely friendly tone reads as quiet joy
+    return dimension is not Dimension.CLUSTER or usual(reply.cluster, reply.strategy)
 
 
 def is_comfort(measure: Measure) -> bool:
@@ -125,10 +147,8 @@ def _showing(measure: Measure, replies: Sequence[Reply]) -> list[Reply]:
             # Any five of its words count, or trimming a long formula would pass for a cure.
             parts = surface.runs(measure.value.split())
             return [reply for reply in replies if not reply.runs.isdisjoint(parts)]
-        case Dimension.LENGTH:
-            alike = _alike([reply.length for reply in replies])
-            return [reply for reply, near in zip(replies, alike, strict=True) if near]
-    return [reply for reply in replies if str(_LABELS[measure.dimension](reply)) == measure.value]
+    alike = _alike([reply.length for reply in replies])
+    return [reply for reply, near in zip(replies, alike, strict=True) if near]
 
 
 def _alike(lengths: Sequence[int]) -> list[bool]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pixie.ei.vocabulary import Signal
 from pixie.regulation import actions, comparison, feedback, gravitation, health, lifecycle, monotony
-from pixie.regulation.clusters import DELICATE, FITS, REPERTOIRE
+from pixie.regulation.clusters import DELICATE, usual
 from pixie.regulation.comparison import Difference
 from pixie.regulation.gravitation import Trait
 from pixie.regulation.replay import clustered
@@ -60,7 +60,7 @@ def reflect(
     findings = run.findings()
     for finding in findings:
         if run.calls_for_resolution(finding, current):
-            current.append(run.form(finding))
+            current.append(run.form(finding, _alike(finding, current)))
             changed.append(current[-1])
     differences = comparison.differences(replies, run.language) if run.called_odd else None
     raised = run.topics(changed, differences or ())
@@ -132,11 +132,7 @@ class _Run:
         return resolution
 
     def calls_for_resolution(self, finding: Finding, known: Sequence[Resolution]) -> bool:
-        alike = [
-            each
-            for each in known
-            if each.key == finding.key or monotony.same_habit(each.baseline, finding)
-        ]
+        alike = _alike(finding, known)
         if any(each.active for each in alike) or lifecycle.resting(
             alike, finding, self.reply_count
         ):
@@ -145,14 +141,14 @@ class _Run:
         if finding.force is Force.FEEDBACK:
             place = finding.dimension, finding.scope
             return all((each.dimension, each.scope) != place for each in rivals)
-        dimensions = [each.dimension for each in rivals]
+        dimensions = [each.dimension for each in rivals if not each.on_watch]
         if finding.dimension is Dimension.CLUSTER and not _own_rut(
             finding, self.window, dimensions
         ):
             return False
         return dimensions.count(finding.dimension) < _PLACES.get(finding.dimension, 1)
 
-    def form(self, finding: Finding) -> Resolution:
+    def form(self, finding: Finding, ended: Sequence[Resolution]) -> Resolution:
         analysed = {Force.FEEDBACK: len(self.replies), Force.HEALTH: finding.total}
         return lifecycle.form(
             finding,
@@ -161,6 +157,7 @@ class _Run:
             core=self.core,
             language=self.language,
             now=self.now,
+            ended=ended,
         )
 
     def topics(
@@ -195,6 +192,14 @@ class _Run:
                 return health.gauge(fresh)
 
 
+def _alike(finding: Finding, known: Iterable[Resolution]) -> list[Resolution]:
+    return [
+        each
+        for each in known
+        if each.key == finding.key or monotony.same_habit(each.baseline, finding)
+    ]
+
+
 def _own_rut(finding: Finding, window: Sequence[Reply], resolved: Collection[Dimension]) -> bool:
     """Whether staying in a cluster is the character's doing, and not already being worked on.
 
@@ -203,9 +208,9 @@ def _own_rut(finding: Finding, window: Sequence[Reply], resolved: Collection[Dim
     """
     if finding.value in DELICATE or Dimension.STRATEGY in resolved or Dimension.EMOTION in resolved:
         return False
-    usual = [
-        REPERTOIRE[reply.cluster][reply.strategy] >= FITS
+    kept_to = [
+        usual(reply.cluster, reply.strategy)
         for reply in window
         if reply.strategy and reply.cluster == finding.value
     ]
-    return len(usual) >= monotony.FEWEST_KNOWN and sum(usual) >= RUT * len(usual)
+    return len(kept_to) >= monotony.FEWEST_KNOWN and sum(kept_to) >= RUT * len(kept_to)

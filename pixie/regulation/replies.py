@@ -1,7 +1,7 @@
 """A pair's messages, regrouped into replies with what came before and after each."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -27,6 +27,7 @@ class Message:
     said_at: datetime
     cluster: Cluster | None = None  # of the live turn that a reply answered
     initiative: bool = False  # the character spoke unprompted
+    given: Collection[str] = ("emotion", "strategy")  # the labels that are the host's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,10 @@ class Reply(Speech):
     @cached_property
     def runs(self) -> set[surface.Run]:
         return set(surface.runs(self.words))
+
+    @cached_property
+    def given(self) -> set[str]:
+        return {name for message in self.messages for name in message.given}
 
     @property
     def isolating(self) -> bool:

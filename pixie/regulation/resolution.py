@@ -150,6 +150,7 @@ class Resolution(Measure):
     evaluated_at: datetime | None = None
     reply_count: int  # the pair's replies when it was formed, last evaluated or ended
     history: tuple[Change, ...]
+    relapses: int = 0  # how often its habit had been cured before, and came back
     in_core: bool = False  # it belongs to the material of the core profile
     message_ids: tuple[str, ...] = ()
 
@@ -157,6 +158,11 @@ class Resolution(Measure):
     def ending(self) -> Step | None:
         """Why it is no longer active."""
         return None if self.active else self.history[-1].step
+
+    @property
+    def on_watch(self) -> bool:
+        """Whether its alarm is gone, and it stays only because the habit came back before."""
+        return bool(self.relapses) and self.history[-1].step is Step.WEAKENED
 
     def strength_at(self, now: datetime) -> float:
         """Fade from the last change, so that extra or missed runs make no difference."""

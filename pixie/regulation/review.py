@@ -1,8 +1,9 @@
-"""Checking a draft against the acting resolutions and the directives, with no model call."""
+"""Checking a draft against the active resolutions and the directives, with no model call."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Signal
@@ -14,6 +15,7 @@ from pixie.text.languages import Language
 from pixie.text.phrases import Words
 from pixie.text.words import words
 
+LEADING_WORDS = 2  # "Oh, Ana" before an opening does not make it another
 _EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf]")
 _PROBLEMS = {
     Dimension.OPENING: Words("It begins with “{quote}”.", "Er beginnt mit „{quote}“."),
@@ -25,7 +27,7 @@ _PROBLEMS = {
 }
 _HAS_EMOJI = Words("It contains an emoji.", "Er enthält ein Emoji.")
 _REMEDIES = {
-    Dimension.OPENING: (instructions.OPENINGS[0], instructions.NOT_OPENING),
+    Dimension.OPENING: (instructions.NOT_OPENING, instructions.RETRY_START),
     Dimension.PHRASE: (instructions.RETRY_WITHOUT,),
     Dimension.CLOSING_QUESTION: (instructions.NO_QUESTION,),
     Dimension.ISOLATION: (instructions.WELCOME_OTHERS,),
@@ -56,11 +58,13 @@ def review(
     labels: Labels | None = None,
 ) -> Review:
     """List what a draft breaks. With its perceived `labels`, an isolating draft is caught too."""
-    said = words(draft)
+    # The prompt has room for five, but a check costs nothing.
+    said, active = words(draft), [each for each in resolutions if each.active]
+    starts = _starts(said, active, language)
     breaches = [
-        _breach("resolution", each.id, each.dimension, each.quote, language)
-        for each in resolutions
-        if each.id in plan.shaped_by and breaks(each, plan, draft, said, labels)
+        _breach("resolution", each.id, each.dimension, each.quote, language, **starts)
+        for each in active
+        if breaks(each, plan, draft, said, labels)
     ]
     for directive in directives:
         breaches += _against(directive, draft, said, language)
@@ -78,7 +82,8 @@ def breaks(
     """
     match resolution.dimension:
         case Dimension.OPENING:
-            return surface.opening(said) == resolution.value
+            opened = (surface.opening(said[skipped:]) for skipped in range(LEADING_WORDS + 1))
+            return resolution.value in opened
         case Dimension.PHRASE:
             return not set(surface.runs(resolution.value.split())).isdisjoint(surface.runs(said))
         case Dimension.CLOSING_QUESTION:
@@ -88,8 +93,26 @@ def breaks(
     return False
 
 
-def _breach(of: str, id: str, dimension: Dimension, quote: str, language: Language) -> Breach:
-    remedy = " ".join(line.say(language, quote=quote) for line in _REMEDIES[dimension])
+def _starts(
+    said: Sequence[str], active: Sequence[Resolution], language: Language
+) -> dict[str, Words]:
+    """Draw other first words by the draft, but none that lead into a habit."""
+    habits = [each.value.split() for each in active if each.dimension is Dimension.OPENING]
+
+    def worn(starts: tuple[Words, Words]) -> int:
+        begun = [words(start.say(language)) for start in starts]
+        return sum(habit[: len(start)] == start for habit in habits for start in begun)
+
+    pairs = instructions.RETRY_STARTS
+    drawn = crc32(" ".join(said).encode(errors="surrogatepass")) % len(pairs)
+    one, other = min(pairs[drawn:] + pairs[:drawn], key=worn)
+    return {"one": one, "other": other}
+
+
+def _breach(
+    of: str, id: str, dimension: Dimension, quote: str, language: Language, **starts: Words
+) -> Breach:
+    remedy = " ".join(line.say(language, quote=quote, **starts) for line in _REMEDIES[dimension])
     return Breach(of, id, _PROBLEMS[dimension].say(language, quote=quote), remedy)
 
 

@@ -1,6 +1,7 @@
 """Made-up conversations in which only what a test names is a habit."""
 
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from pixie.ei.labels import Labels
@@ -40,6 +41,10 @@ class Talk:
         self.messages.append(
             Message(id, role, "", text, labels or Labels(), self.now, cluster, **more)
         )
+
+    def as_perceived(self):
+        self.messages = [replace(message, given=()) for message in self.messages]
+        return self
 
     def wait(self, **span):
         self.now += timedelta(**span)

@@ -151,7 +151,16 @@ def test_review_lists_what_a_draft_breaks_and_how_to_retry():
     result = reviewed("Oh my dear! One step at a time, Hon, right? 😊")
     assert [each.id for each in result.breaches] == [each.id for each in (*resolutions, *rules)]
     assert "Leave out “hon”." in result.retry
-    assert reviewed("Honestly, oh my dear, take one step.").retry is None
+    assert reviewed("Honestly, oh my dear, take one step.").retry
+    assert reviewed("Take one step, and oh my dear, rest.").retry is None
+
+
+def test_a_retry_is_given_varied_first_words_that_lead_into_no_habit():
+    opening = habit("That sounds like {}", "opening")
+    drafts = (f"That sounds like plan {number}." for number in range(40))
+    retries = {review(draft, planned([]), [opening], **ENGLISH).retry for draft in drafts}
+    assert len(retries) == 5
+    assert not any('"That sounds"' in retry for retry in retries)
 
 
 def test_review_catches_an_isolating_draft_given_its_labels():

@@ -96,3 +96,35 @@ def test_what_the_operator_ended_is_not_formed_again_at_once():
     talk = asking()
     talk.resolutions = {id: end(each, talk.count, NOW) for id, each in talk.resolutions.items()}
     assert talk.add(50, "{}?").reflect().resolutions == ()
+
+
+def relapsed():
+    talk = asking()
+    further(talk, 0), further(talk, 0)
+    talk.add(10).add(40, "{}?").reflect()
+    return talk
+
+
+def test_a_habit_that_came_back_is_watched_for_twelve_clean_evaluations():
+    talk = relapsed()
+    judged = [further(talk, 0) for _ in range(12)]
+    assert [each.active for each in judged] == [True] * 11 + [False]
+    assert judged[-2].strength == 0.3
+
+
+def test_a_habit_that_is_only_watched_leaves_its_place_to_another():
+    talk = Talk()
+    for strategy in "impulse", "presence", "mirroring":
+        talk.add(50, strategy=strategy).reflect()
+    for _ in range(2):
+        talk.add(17, strategy="impulse").add(17, strategy="presence")
+        talk.add(16, strategy="mirroring").reflect()
+    for strategy in "impulse", "reframing":
+        talk.add(50, strategy=strategy).reflect()
+    active = {each.value for each in talk.resolutions.values() if each.active}
+    assert {"impulse", "reframing"} <= active
+
+
+def test_one_that_half_works_does_not_fade_while_its_alarm_stands():
+    judged = further(asking(40).wait(days=42), 15)
+    assert (judged.history[-1].step, judged.strength) == ("kept", 0.5)

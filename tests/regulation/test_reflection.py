@@ -275,3 +275,24 @@ def test_a_rewarded_strategy_does_not_take_over():
     unchecked = simulate(foyer, Strategy.CONTRIBUTION, turns=1000, off=("monotony",))
     assert top_share(run) < 0.5 < top_share(unchecked)
     assert largest_effect(run) <= 0.3001
+
+
+@pytest.mark.parametrize(
+    ("dimension", "doubtful", "plain"),
+    [
+        ("strategy", {"times": 18, "strategy": "impulse"}, {"times": 21, "strategy": "impulse"}),
+        ("emotion", {"emotion": "joy", "arousal": 0.4}, {"emotion": "joy", "arousal": 0.6}),
+        ("cluster", {"cluster": Cluster.BEER}, {"cluster": Cluster.BEER, "strategy": "impulse"}),
+    ],
+)
+def test_perceived_labels_raise_an_alarm_only_beyond_doubt(dimension, doubtful, plain):
+    def talk(labels):
+        begun = Talk().add(**{"times": 30} | labels)
+        return begun.add(50 - begun.count)
+
+    def alarmed(talk):
+        return dimension in {finding.dimension for finding in talk.reflect().findings}
+
+    assert alarmed(talk(doubtful))
+    assert not alarmed(talk(doubtful).as_perceived())
+    assert alarmed(talk(plain).as_perceived())
