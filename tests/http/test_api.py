@@ -3,6 +3,7 @@
 import http.client
 import json
 import re
+from inspect import getmembers, iscoroutinefunction, ismethod
 
 import httpx
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from pixie.turn.part import Part
 from pixie.turn.views import Views
 from tests.http.support import TOKEN, address, stored
 
@@ -35,6 +37,22 @@ def test_seeds_are_added_and_removed(web, chat):
 
     assert web.delete(f"{address(chat)}/seeds/{seed['id']}").status_code == 204
     assert web.get(f"{address(chat)}/seeds").json() == [seed | {"active": False}]
+
+
+def test_all_that_a_host_calls_on_a_chat_has_a_route(web, chat):
+    described = web.get("/openapi.json").json()["paths"].values()
+    served = {
+        each["summary"].lower().replace(" ", "_") for path in described for each in path.values()
+    }
+    parts = [chat, *(value for _, value in getmembers(chat) if isinstance(value, Part))]
+    methods = {
+        name
+        for part in parts
+        for name, method in getmembers(part, ismethod)
+        if not name.startswith("_") and not iscoroutinefunction(method)
+    }
+
+    assert methods - served == {"span"}  # which is two calls of `write`
 
 
 def test_free_keyword_arguments_are_the_body(web, chat):

@@ -9,13 +9,13 @@ from prometheus_client import CollectorRegistry
 
 from pixie.settings import Settings
 from pixie.turn.chat import Pixie
-from pixie.worker.http import api, metrics
+from pixie.worker.http import api, inspector, metrics
 from pixie.worker.http.errors import PROBLEMS, answer_errors
 from pixie.worker.http.guard import Guard
 from pixie.worker.http.proxy import routes as proxy
 from pixie.worker.http.proxy.upstream import Upstream
 
-PUBLIC = {"/health"}  # The guard asks for the token everywhere else.
+PUBLIC = {"/health", *inspector.FILES}  # The guard asks for the token everywhere else.
 _DOCUMENTED_TOKEN = Security(HTTPBearer(auto_error=False))
 
 
@@ -30,6 +30,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     registry.register(metrics.Backlog(pixie.services.database))
 
     app.add_api_route("/health", health, tags=["Installation"])
+    app.include_router(inspector.router)
     for router in (proxy.router, *api.ROUTERS, metrics.router):
         app.include_router(router, dependencies=[_DOCUMENTED_TOKEN], responses=PROBLEMS)
     answer_errors(app)

@@ -4,6 +4,7 @@ from pixie.worker.http.api import (
     adaptation,
     character,
     data,
+    inspecting,
     installation,
     log,
     regulation,
@@ -11,7 +12,5 @@ from pixie.worker.http.api import (
     views,
 )
 
-ROUTERS = [
-    *(part.routes.router for part in (turns, character, views, regulation, adaptation, log, data)),
-    installation.router,
-]
+_PARTS = (turns, character, views, inspecting, regulation, adaptation, log, data)
+ROUTERS = [*(part.routes.router for part in _PARTS), installation.router]

@@ -12,6 +12,8 @@ from pixie.turn import data
 from pixie.turn.chat import PIPELINE_SEARCH_TOOL
 from pixie.turn.services import Services
 from pixie.worker.http.dependencies import PAIR, PairChat, PathId, ThePixie
+from pixie.worker.stack import ports
+from pixie.worker.stack.workers import FLOWER_USER
 from pixie.worker.status import Status, gather
 from pixie.worker.waiting import wait_for, wake
 
@@ -22,6 +24,14 @@ router = APIRouter(tags=["Installation"])
 def status(pixie: ThePixie) -> Status:
     """What `pixie status` shows. It asks the workers, which can take some seconds."""
     return gather(pixie.services)
+
+
+@router.get("/flower")
+def flower(pixie: ThePixie) -> dict[str, str]:
+    """Where a browser on this machine finds Flower, and the user name that goes with the token."""
+    home = pixie.services.home
+    configured = ports.url(ports.LOOPBACK, home.settings.flower_port)
+    return {"url": home.choices.flower_url if home.choices else configured, "user": FLOWER_USER}
 
 
 @router.get("/pairs")
