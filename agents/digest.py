@@ -11,7 +11,7 @@ from pixie.agents.model import ATTEMPTS, model_for
 from pixie.agents.quoting import Passage, read_passage
 from pixie.agents.run import Run, night_after
 from pixie.language.llm import client
-from pixie.language.llm.budget import Spent
+from pixie.language.llm.budget import may_condense_a_few
 from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.condensing import MESSAGES_A_CALL, Condensed, condense
 from pixie.language.llm.grounding import Refusal
@@ -27,10 +27,7 @@ from pixie.text.reading import Vectors
 BATCH = 256
 FALLBACK = "fallback"  # `digested_by` for a message that the model kept failing
 QUIET = timedelta(minutes=5)
-# Talk that comes in drips would take a call for each drip. Past this cost, it is collected longer.
-CALLS_A_MESSAGE = 0.06
-FEWEST_CALLS = 6
-LONG_QUIET = timedelta(hours=12)
+LONG_WAIT = timedelta(hours=12)  # for a batch to fill, once the budget is short
 
 
 class Written(NamedTuple):
@@ -65,10 +62,10 @@ def digest(run: Run) -> None:
 
 
 def _quiet_at(db: Db, run: Run, batch: Sequence[Message]) -> datetime:
-    calls = usage.spent(db, run.pair.id).get(client.Job.CONDENSE, Spent()).calls
-    if calls < max(FEWEST_CALLS, CALLS_A_MESSAGE * messages.count(db, run.pair.id)):
-        return max(message.felt_at for message in batch) + QUIET
-    return max(max(m.felt_at for m in batch) + QUIET, min(m.felt_at for m in batch) + LONG_QUIET)
+    times = [message.felt_at for message in batch]
+    if may_condense_a_few(usage.spent(db, run.pair.id), messages.count(db, run.pair.id)):
+        return max(times) + QUIET
+    return max(max(times) + QUIET, min(times) + LONG_WAIT)
 
 
 def _by_rules(passage: Passage) -> list[Digested]:

@@ -1,8 +1,6 @@
 from datetime import UTC, datetime, timedelta
 from itertools import product
 
-import pytest
-
 from benchmarks.model.budget import replay
 from pixie.language.llm.client import Job as Purpose
 
@@ -10,8 +8,8 @@ THINGS = "pottery sailing chess baking gardening climbing knitting fencing rowin
 PLACES = "Kiel Porto Leeds Graz Turin Lyon".split()
 
 
-def conversation(*, turns_a_session, pause):
-    """Every message tells something new, which is the costly case."""
+def conversation():
+    """Every message tells something new, which is costly: first in sessions, then in drips."""
     at = datetime(2026, 3, 2, 18, tzinfo=UTC)
     for number, (place, thing) in enumerate(product(PLACES, THINGS), 1):
         said = f"I started a {thing} course in {place} last week, and I really love it."
@@ -19,16 +17,12 @@ def conversation(*, turns_a_session, pause):
         for role, content in (("user", said), ("assistant", reply)):
             at += timedelta(seconds=30)
             yield {"role": role, "content": content, "created_at": at.isoformat()}
-        at += pause * (number % turns_a_session == 0)
+        turns, pause = (10, timedelta(days=2)) if number <= 30 else (2, timedelta(minutes=20))
+        at += pause * (number % turns == 0)
 
 
-@pytest.mark.parametrize(
-    ("turns", "pause"), [(10, timedelta(days=2)), (2, timedelta(minutes=20))], ids=["long", "drips"]
-)
-def test_live_talk_costs_at_most_ten_calls_and_10_000_tokens_in_100_messages(
-    chat, server, turns, pause
-):
-    rows = list(conversation(turns_a_session=turns, pause=pause))
+def test_live_talk_costs_at_most_ten_calls_and_10_000_tokens_in_100_messages(chat, server):
+    rows = list(conversation())
 
     tallies = replay(chat, rows)
 

@@ -21,6 +21,8 @@ class Spent:
 # All per 100 messages. Optional work stops short of the whole, to leave room for the call that
 # crosses the line and for the next conversation's condensing.
 OPTIONAL_UNTIL = Spent(calls=9.2, prompt_tokens=9_000)
+CALLS = 10
+CONDENSING_CALLS = 6  # what talk in sessions needs; talk in drips would take a call for each drip
 # Each share is a ceiling, so that no job takes the last call from all the others.
 _SHARES = {
     Job.PROFILES: Spent(2.5, 4_000),
@@ -46,3 +48,10 @@ def affordable(job: Job, spent: Mapping[Job, Spent], messages: int) -> bool:
     )
     own = spent.get(job, Spent())
     return total.is_under(OPTIONAL_UNTIL, hundreds) and own.is_under(_SHARES[job], hundreds)
+
+
+def may_condense_a_few(spent: Mapping[Job, Spent], messages: int) -> bool:
+    """Tell whether a call for less than a full batch leaves room for the one that must follow."""
+    hundreds = max(messages, 100) / 100
+    own, total = spent.get(Job.CONDENSE, Spent()).calls, sum(p.calls for p in spent.values())
+    return own < CONDENSING_CALLS * hundreds and total + 2 <= CALLS * hundreds
