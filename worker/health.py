@@ -25,7 +25,8 @@ def ping_lanes(
     Behind a long task an answer takes as long as the task, so `busy` lanes are not waited for.
     """
     trips: Trips = dict.fromkeys(lane.value for lane in Lane)
-    with celery_app(settings) as app, suppress(OperationalError, RedisError):
+    # Celery raises a bare RuntimeError when Redis goes away while a result is awaited.
+    with celery_app(settings) as app, suppress(OperationalError, RedisError, RuntimeError):
         with app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
         _collect(app, trips, timeout, busy)

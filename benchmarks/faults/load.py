@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count, cycle
@@ -90,7 +90,9 @@ class Load:
         with celery_app(self._pixie.services.settings) as app:
 
             def call(name: str, args: Sequence[str], id: str) -> object:
-                return app.send_task(f"pixie.{name}", [*key, *args], {"id": id}).get(timeout=3)
+                with suppress(RuntimeError):  # Celery's word for a result back end that is down
+                    return app.send_task(f"pixie.{name}", [*key, *args], {"id": id}).get(timeout=3)
+                return None
 
             self._talk(key, call)
 

@@ -26,6 +26,8 @@ Steps = dict[str, list[float]]  # the milliseconds of each task
 def measure(material: Material, sizes: Sequence[int]) -> None:
     encoder, sample = load_encoder(Settings().cache), material.real[:SAMPLE]
     embedding = timed(encoder.read, [message["content"] for message in sample]) / len(sample)
+    with without_workers(material) as pixie:
+        _import(pixie, material, SAMPLE)  # Else the first size would pay for loading word lists.
     costs = []
     for size in sizes:
         with without_workers(material) as pixie:

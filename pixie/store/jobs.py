@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from pixie.store.database import Db, sql
+if TYPE_CHECKING:
+    from pixie.store.database import Db
 
 
 class Job(StrEnum):
@@ -70,7 +72,9 @@ class JobRecord:
     answer_tokens: int
 
 
-def records(db: Db) -> list[JobRecord]:
+def records(db: "Db") -> list[JobRecord]:
+    from pixie.store.database import sql  # Beat and Flower need the names, and no SQLAlchemy.
+
     query = """
         SELECT job, coalesce(paused, false), last_run, next_run, coalesce(runs, 0),
             coalesce(calls, 0), coalesce(prompt_tokens, 0), coalesce(answer_tokens, 0)
@@ -81,19 +85,3 @@ def records(db: Db) -> list[JobRecord]:
         ORDER BY place
     """
     return [JobRecord(*row) for row in sql(db, query, jobs=list(map(str, Job)))]
-
-
-def count_run(db: Db, job: Job, at: datetime) -> None:
-    counted = """
-        INSERT INTO jobs (job, last_run, runs) VALUES (:job, :at, 1)
-        ON CONFLICT (job) DO UPDATE SET last_run = :at, runs = jobs.runs + 1
-    """
-    sql(db, counted, job=job.value, at=at)
-
-
-def set_paused(db: Db, paused: bool) -> None:
-    switched = """
-        INSERT INTO jobs (job, paused) SELECT unnest(CAST(:jobs AS text[])), :paused
-        ON CONFLICT (job) DO UPDATE SET paused = :paused
-    """
-    sql(db, switched, jobs=list(map(str, Job)), paused=paused)

@@ -137,6 +137,14 @@ def count_run(db: Db, job: str, at: datetime) -> None:
     sql(db, counted, job=str(job), at=at)
 
 
+def set_paused(db: Db, paused: bool) -> None:
+    switched = """
+        INSERT INTO jobs (job, paused) SELECT unnest(CAST(:jobs AS text[])), :paused
+        ON CONFLICT (job) DO UPDATE SET paused = :paused
+    """
+    sql(db, switched, jobs=list(map(str, Job)), paused=paused)
+
+
 def claim(db: Db, pair_id: int, job: Job, now: datetime) -> Claim | None:
     """The attempt is counted before the work, so that a job that kills its worker is found out."""
     lease = uuid4()

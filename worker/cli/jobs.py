@@ -1,5 +1,6 @@
 """The commands that steer background work."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import astuple
 from datetime import UTC, datetime
@@ -21,6 +22,7 @@ from pixie.worker.cli.status_report import show
 
 if TYPE_CHECKING:
     from pixie.store.database import Db
+    from pixie.worker.status import Status
 
 
 def chosen_pair(db: "Db", user: str | None, character: str | None) -> int | None:
@@ -62,10 +64,7 @@ def run(
 
 def status(json: Json = False) -> None:
     """Show health, backlog, failures and runs. Exit with 1 if something is wrong."""
-    from pixie.worker.status import gather
-
-    with open_services() as services:
-        found = gather(services)
+    found = _look()
     if json:
         print_json(found)
     elif found.processes or found.pairs is not None:
@@ -73,6 +72,19 @@ def status(json: Json = False) -> None:
     for problem in found.problems:
         typer.echo(f"pixie: {problem}", err=True)
     raise typer.Exit(0 if found.healthy else 1)
+
+
+def _look() -> "Status":
+    """Nearly all of the time goes into imports, and a fifth of that into seeking their garbage."""
+    gc.disable()
+    try:
+        from pixie.worker.status import gather
+
+        with open_services() as services:
+            return gather(services)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def parked(user: AnyUser = None, character: AnyCharacter = None, json: Json = False) -> None:
@@ -101,21 +113,21 @@ def retry(user: AnyUser = None, character: AnyCharacter = None) -> None:
 
 def pause() -> None:
     """Start no more background work until `pixie resume`. Turns go on."""
-    from pixie.store import jobs
+    from pixie.store import work
 
     with open_services() as services, services.database.connect() as db:
-        jobs.set_paused(db, True)
+        work.set_paused(db, True)
     typer.echo("Background work is paused; what is running ends its batch. `pixie resume` goes on.")
 
 
 def resume() -> None:
     """Go on with background work."""
-    from pixie.store import jobs
+    from pixie.store import work
     from pixie.worker.waiting import wake
 
     with open_services() as services:
         with services.database.connect() as db:
-            jobs.set_paused(db, False)
+            work.set_paused(db, False)
         wake(services)
     typer.echo("Background work goes on.")
 
