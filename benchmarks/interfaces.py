@@ -24,6 +24,7 @@ from pixie import Pixie
 from pixie.settings import Settings
 from pixie.worker.cli import app
 from pixie.worker.http.dependencies import PAIR
+from pixie.worker.stack.interrupts import as_keyboard_interrupt
 from tests.stand_in import MODEL, StandIn
 
 COMMANDS = get_command(app).commands
@@ -200,4 +201,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with as_keyboard_interrupt():
+        main()

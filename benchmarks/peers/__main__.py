@@ -18,6 +18,7 @@ from benchmarks.peers.plan import Plan
 from benchmarks.peers.systems import PEERS
 from benchmarks.turn.figures import print_table
 from benchmarks.turn.material import CACHE, Material
+from pixie.worker.stack.interrupts import as_keyboard_interrupt
 
 SYSTEMS = ["pixie", *PEERS]
 
@@ -87,4 +88,5 @@ def _show(folder: Path, began: float) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with as_keyboard_interrupt():
+        main()

@@ -13,6 +13,7 @@ from benchmarks.turn.figures import p50, p95, print_table, spread
 from benchmarks.turn.home import CROWD_MESSAGES, copy_of, fill, sized, whole_stack
 from benchmarks.turn.material import CACHE, Material
 from pixie import Pixie
+from pixie.worker.stack.interrupts import as_keyboard_interrupt
 
 MEASURES = ("sizes", "doors", "import", "crowd")
 
@@ -110,4 +111,5 @@ def _profile(material: Material, options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with as_keyboard_interrupt():
+        main()
