@@ -15,7 +15,6 @@ from pixie.text.languages import Language
 from pixie.text.phrases import Words
 from pixie.text.words import words
 
-LEADING_WORDS = 2  # "Oh, Ana" before an opening does not make it another
 _EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf]")
 _PROBLEMS = {
     Dimension.OPENING: Words("It begins with “{quote}”.", "Er beginnt mit „{quote}“."),
@@ -82,8 +81,7 @@ def breaks(
     """
     match resolution.dimension:
         case Dimension.OPENING:
-            opened = (surface.opening(said[skipped:]) for skipped in range(LEADING_WORDS + 1))
-            return resolution.value in opened
+            return surface.opens_like(said, resolution.value.split())
         case Dimension.PHRASE:
             return not set(surface.runs(resolution.value.split())).isdisjoint(surface.runs(said))
         case Dimension.CLOSING_QUESTION:

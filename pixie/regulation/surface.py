@@ -7,6 +7,8 @@ from pixie.text.words import words
 OPENING_WORDS = 3
 PHRASE_WORDS = 5
 LONGEST_QUOTE = 120
+LEADING_WORDS = 2
+_EMPHASIS = {"so", "very", "really", "truly", "just", "sehr", "wirklich", "echt", "total", "ja"}
 
 Run = tuple[str, ...]
 
@@ -17,6 +19,28 @@ def runs(said: Sequence[str], length: int = PHRASE_WORDS) -> list[Run]:
 
 def opening(said: Sequence[str]) -> str:
     return " ".join(said[:OPENING_WORDS])
+
+
+def opens_like(said: Sequence[str], habit: Sequence[str]) -> bool:
+    """Whether a reply opens with a habit, or with what a model writes in its place.
+
+    "Oh, Ana" in front, a "so" more or less and another apostrophe make no fresh opening.
+    """
+    if len(habit) < OPENING_WORDS:  # it was a whole reply, such as "Okay."
+        return list(said) == list(habit)
+    plain = [word for word in habit if word not in _EMPHASIS]
+    start = said[: LEADING_WORDS + 3 * OPENING_WORDS]
+    if len(plain) > 1:
+        habit, start = plain, [word for word in start if word not in _EMPHASIS]
+    return _letters(habit) in {
+        _letters(start[first:last])
+        for first in range(LEADING_WORDS + 1)
+        for last in range(first + 1, len(start) + 1)
+    }
+
+
+def _letters(said: Sequence[str]) -> str:
+    return "".join(said).replace("'", "")
 
 
 def contains(said: Sequence[str], phrase: Sequence[str]) -> bool:

@@ -166,3 +166,19 @@ def test_a_retry_is_given_varied_first_words_that_lead_into_no_habit():
 def test_review_catches_an_isolating_draft_given_its_labels():
     labels = Labels(signals=("isolating",))
     assert review("Stay.", planned([HEALTH]), [HEALTH], labels=labels, **ENGLISH).breaches
+
+
+@pytest.mark.parametrize(
+    ("opening", "draft", "caught"),
+    [
+        ("I'm so glad {}", "I'm glad you came.", True),
+        ("I'm so glad {}", "Oh, Ana, I am sorry.", False),
+        ("I'm glad you {}", "Oh, Ana, Im really glad you came.", True),
+        ("Das klingt gut {}", "Das klingt ja sehr gut!", True),
+        ("Das klingt gut {}", "Das klingt anstrengend.", False),
+        ("Okay.", "Okay, here is my plan.", False),
+    ],
+)
+def test_review_catches_a_thin_disguise_of_an_opening(opening, draft, caught):
+    found = review(draft, planned([]), [habit(opening, "opening")], **ENGLISH)
+    assert bool(found.breaches) == caught
