@@ -48,4 +48,4 @@ def _collect(
                 del silent[lane]
     finally:
         for result in silent.values():
-            app.backend.remove_pending_result(result)
+            app.backend.remove_pending_result(result)  # type: ignore[attr-defined]

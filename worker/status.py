@@ -161,5 +161,5 @@ def _model_use(db: Db, name: str | None) -> ModelUse:
         {purpose.value: asdict(tally) for purpose, tally in tallies.items()},
         total.refused,
         total.fallbacks,
-        skill and ("passed" if skill.passed else "failed"),
+        None if skill is None else "passed" if skill.passed else "failed",
     )

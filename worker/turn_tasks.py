@@ -5,7 +5,6 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from celery import Celery
-from celery.worker.consumer import consumer
 from celery.worker.request import Request
 
 from pixie.errors import InvalidInput, PixieError
@@ -16,12 +15,13 @@ if TYPE_CHECKING:
 
 HIDDEN = "(private)"
 TIME_LIMIT_SECONDS = 120
-_QUOTING = {
-    consumer.UNKNOWN_TASK_ERROR: "Pixie has no task of its name",
-    consumer.UNKNOWN_FORMAT: "it is not a task",
-    consumer.INVALID_TASK_ERROR: "it is not a valid task",
-    consumer.MESSAGE_DECODE_ERROR: "it is not JSON",
-}
+# How Celery's log messages begin that go on to quote a whole message.
+_QUOTING = (
+    "Received unregistered task",
+    "Received and deleted unknown message",
+    "Received invalid task message",
+    "Can't decode message body",
+)
 
 
 class PrivateRequest(Request):
@@ -37,9 +37,8 @@ class PrivateRequest(Request):
 
 def _without_body(record: logging.LogRecord) -> bool:
     """Celery logs the whole of a message that it cannot use, say for a misspelt task's name."""
-    if record.msg in _QUOTING:
-        record.msg = f"A message was discarded: {_QUOTING[record.msg]}."
-        record.args, record.exc_info = (), None
+    if cause := next(filter(str(record.msg).startswith, _QUOTING), None):
+        record.msg, record.args, record.exc_info = f"{cause}; it was discarded.", (), None
     return True
 
 
@@ -72,7 +71,7 @@ def _call(name: str, /, *args: Any, **kwargs: Any) -> object:
 
 
 def register_turn_tasks(app: Celery) -> None:
-    consumer.logger.addFilter(_without_body)
+    logging.getLogger("celery.worker.consumer.consumer").addFilter(_without_body)
     for name in TURN_TASKS:
         _register(app, name)
 
