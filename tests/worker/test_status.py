@@ -1,11 +1,16 @@
 import json
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pixie.store import pairs, work
+from pixie.language.llm import client
+from pixie.language.llm.contradictions import Skill
+from pixie.store import gate, pairs, usage, work
 from pixie.store.jobs import Job
+from pixie.turn.services import Services
 from pixie.worker import status
+from pixie.worker.cli.status_report import show
 from tests.library import command
 from tests.servers import isolated_settings
 from tests.worker.support import execute
@@ -77,3 +82,19 @@ def test_parked_work_is_listed_counted_and_retried(chat, services, gather):
 
     command(services.settings, "retry", "--user", "ana", "--character", "nova")
     assert (gather().failed, gather().pending) == (0, 1)
+
+
+def test_it_shows_what_a_model_has_cost_and_whether_it_is_believed(chat, services, gather, capsys):
+    pair = request(chat, services)
+    with services.database.transaction() as db:
+        usage.record(db, pair, Job.DIGEST, client.Usage(client.Job.CONDENSE, 1200, 80))
+        usage.count(db, pair, client.Job.CONDENSE, usage.Tally(refused=2, fallbacks=3))
+        gate.SKILLS.put(db, pair, [gate.Checked("small", Skill(12, 0, 1, 0))])
+
+    with closing(Services(services.settings.model_copy(update={"model": "small"}))) as modelled:
+        found = status.gather(modelled)
+    show(found)
+
+    assert (found.model.refused, found.model.fallbacks, found.model.skill_check) == (2, 3, "failed")
+    assert {job.job: job.prompt_tokens for job in found.jobs if job.calls} == {"digest": 1200}
+    assert "1,200" in capsys.readouterr().out
