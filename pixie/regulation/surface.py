@@ -22,25 +22,16 @@ def opening(said: Sequence[str]) -> str:
 
 
 def opens_like(said: Sequence[str], habit: Sequence[str]) -> bool:
-    """Whether a reply opens with a habit, or with what a model writes in its place.
-
-    "Oh, Ana" in front, a "so" more or less and another apostrophe make no fresh opening.
-    """
+    """Whether a reply opens with a habit. "Oh, Ana" in front or a "so" less makes no difference."""
     if len(habit) < OPENING_WORDS:  # it was a whole reply, such as "Okay."
         return list(said) == list(habit)
-    plain = [word for word in habit if word not in _EMPHASIS]
-    start = said[: LEADING_WORDS + 3 * OPENING_WORDS]
-    if len(plain) > 1:
-        habit, start = plain, [word for word in start if word not in _EMPHASIS]
-    return _letters(habit) in {
-        _letters(start[first:last])
-        for first in range(LEADING_WORDS + 1)
-        for last in range(first + 1, len(start) + 1)
-    }
+    if len(plain := _unemphatic(habit)) > 1:
+        said, habit = _unemphatic(said), plain
+    return contains(said[: LEADING_WORDS + len(habit)], habit)
 
 
-def _letters(said: Sequence[str]) -> str:
-    return "".join(said).replace("'", "")
+def _unemphatic(said: Sequence[str]) -> list[str]:
+    return [word for word in said if word not in _EMPHASIS]
 
 
 def contains(said: Sequence[str], phrase: Sequence[str]) -> bool:

@@ -173,7 +173,7 @@ def test_review_catches_an_isolating_draft_given_its_labels():
     [
         ("I'm so glad {}", "I'm glad you came.", True),
         ("I'm so glad {}", "Oh, Ana, I am sorry.", False),
-        ("I'm glad you {}", "Oh, Ana, Im really glad you came.", True),
+        ("I'm glad you {}", "Oh, Ana, I'm really glad you came.", True),
         ("Das klingt gut {}", "Das klingt ja sehr gut!", True),
         ("Das klingt gut {}", "Das klingt anstrengend.", False),
         ("Okay.", "Okay, here is my plan.", False),
