@@ -1,5 +1,6 @@
 """Hosts that talk and import throughout, and ask again when they get no answer."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -95,6 +96,7 @@ class Load:
                 return None
 
             self._talk(key, call)
+        gc.collect()  # An abandoned result unsubscribes as it goes, which needs Redis running.
 
     def _talk(self, key: PairKey, call: Callable[[str, Sequence[str], str], object]) -> None:
         acknowledged = self.acknowledged.setdefault(key, [])
