@@ -4,7 +4,10 @@ import redis
 from pixie import Pixie
 from pixie.store.database import sql
 from pixie.store.migrate import upgrade
-from tests.worker.support import separate
+from pixie.worker.config import celery_app
+from tests.library import new_chat
+from tests.stack.support import eventually
+from tests.worker.support import SAID, separate
 
 
 @pytest.fixture(scope="session")
@@ -34,3 +37,21 @@ def services(alone):
 @pytest.fixture
 def chat(alone):
     return alone.pair("ana", "nova")
+
+
+@pytest.fixture(scope="session")
+def call(stack):
+    with celery_app(stack) as app:
+        yield lambda name, *args, **kwargs: app.send_task(f"pixie.{name}", args, kwargs).get(90)
+
+
+@pytest.fixture(scope="session")
+def talked(stack, call):
+    """A pair that has talked through the queue, once the workers are done with it."""
+    library = Pixie(stack)
+    chat = new_chat(library)
+    turn = call("listen", *chat.key, SAID, id="m1")
+    call("replied", *chat.key, turn["id"], "Do you miss her?")
+    eventually(lambda: any(each.text for each in chat.views.profiles()["user"].values()))
+    with library:
+        yield chat

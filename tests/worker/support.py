@@ -9,6 +9,9 @@ from pixie.worker.stack.servers import libpq_url
 from tests.library import pair_id
 from tests.stack.support import query
 
+SECRET = "Zanzibar"
+SAID = f"My sister Lena lives in {SECRET} and works there as a doctor."
+
 
 def separate(servers, name, number):
     """Return settings with an empty database and a broker of their own, on the same servers."""

@@ -13,10 +13,9 @@ from celery.exceptions import NotRegistered
 from pixie import Pixie
 from pixie.worker.config import celery_app
 from tests.stack.support import eventually
-from tests.worker.support import execute, separate
+from tests.worker.support import SECRET, execute, separate
 
 ROOT = Path(__file__).parents[2]
-SECRET = "Zanzibar"
 # PostgreSQL quotes the row that a constraint refuses.
 REFUSING = "ALTER TABLE {} ADD CONSTRAINT refuses CHECK (text NOT LIKE '%smuggl%')"
 

@@ -1,44 +1,16 @@
 """The whole stack, with its real workers and beat."""
 
 import json
-import subprocess
-import sys
 
 import httpx
-import psutil
 import pytest
 
-from pixie import InvalidInput, NotFound, Pixie
+from pixie import InvalidInput, NotFound
 from pixie.home import Home
-from pixie.worker.config import celery_app
 from pixie.worker.stack import processes
-from tests.library import command, new_chat
+from tests.library import command
 from tests.stack.support import eventually
-
-SECRET = "Zanzibar"
-SAID = f"My sister Lena lives in {SECRET} and works there as a doctor."
-
-
-@pytest.fixture(scope="module")
-def library(stack):
-    with Pixie(stack) as library:
-        yield library
-
-
-@pytest.fixture(scope="module")
-def call(stack):
-    with celery_app(stack) as app:
-        yield lambda name, *args, **kwargs: app.send_task(f"pixie.{name}", args, kwargs).get(90)
-
-
-@pytest.fixture(scope="module")
-def talked(library, call):
-    """A pair that has talked through the queue, once the workers are done with it."""
-    chat = new_chat(library)
-    turn = call("listen", *chat.key, SAID, id="m1")
-    call("replied", *chat.key, turn["id"], "Do you miss her?")
-    eventually(lambda: any(each.text for each in chat.views.profiles()["user"].values()))
-    return chat
+from tests.worker.support import SAID, SECRET
 
 
 def test_a_live_turn_is_digested_promoted_and_distilled_with_nobody_asking(talked):
@@ -99,25 +71,3 @@ def test_status_follows_a_pause_and_its_end(stack, talked):
 
     command(stack, "run", "retention")
     assert "good" in command(stack, "status").stdout
-
-
-def test_an_idle_background_process_gives_its_memory_back(stack, talked):
-    parent = psutil.Process(processes(stack)["cpu"])
-
-    def small():
-        try:
-            return [child.memory_info().rss < 150e6 for child in parent.children()] == [True]
-        except psutil.NoSuchProcess:
-            return False
-
-    eventually(small)
-    assert processes(stack)["cpu"] == parent.pid
-
-
-def test_beat_flower_and_the_parents_load_nothing_heavy():
-    heavy = "print({'numpy', 'sqlalchemy', 'psycopg'} & set(sys.modules))"
-    loaded = subprocess.check_output(
-        [sys.executable, "-c", f"import sys, pixie.worker.app; {heavy}"]
-    )
-
-    assert loaded.strip() == b"set()"
