@@ -2,7 +2,7 @@
 
 The store is filled by SQL, with copies of one imported pair. It is a hard night: in every pair
 nodes go cold, entries expire and log rows are pruned, and the share that has talked reflects. The
-profiles of changed pairs follow ten minutes later; they are timed for that share.
+profiles of changed pairs follow ten minutes later; they are timed on a sample of that share.
 """
 
 import time
@@ -23,6 +23,7 @@ from pixie.worker.dispatch import sweep
 from pixie.worker.waiting import wait_for
 
 SWEEPS = 200
+PROFILED = 100
 
 
 def measure(
@@ -52,7 +53,8 @@ def _one(
             found = {"Database, MB": size / 1e6, "Nightly run, s": _run(services, night)}
             found["Idle sweep, ms"] = _idle_sweep(services)
             found["`pixie status`, ms"] = timed(start_command(services.settings, "status").wait)
-            found["Profiles, ms a pair"] = _run(services, {Job.DISTILL: talked}) * 1000 / talked
+            sample = min(talked, PROFILED)
+            found["Profiles, ms a pair"] = _run(services, {Job.DISTILL: sample}) * 1000 / sample
     return found
 
 
