@@ -38,6 +38,9 @@ def gaps(run: Run) -> None:
         unjudged = set(nodes.unjudged(db, run.pair.id))
         knobs = Knobs(characters.load(db, run.pair.key.character).axes)
     recent = list(retold(run, said))
+    if not run.pair.embedder.is_built_in:  # they are compared with messages as they were perceived
+        vectors = run.services.encoder.embed([n.content.statement.text for n, _ in remembered])
+        remembered = [(node, new) for (node, _), new in zip(remembered, vectors, strict=True)]
     told = list(_told(remembered, recent))
     found = find_gaps(
         told,

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from pixie.agents import gaps, patterns
+from pixie.agents import gaps, patterns, reembed
 from pixie.agents.reflect import next_reflection
 from pixie.agents.retention import next_pruning
 from pixie.agents.run import Run
@@ -25,6 +25,8 @@ def perceive(run: Run) -> None:
     with run.write() as db:
         if perceived:
             messages.save_perceived(db, run.pair.id, run.services.encoder.name, perceived)
+        if reembed.is_needed(run):
+            run.wake(Job.REEMBED)
         run.wake(Job.DIGEST)
         run.wake(Job.REFLECT, next_reflection(db, run.pair, run.now))
         run.wake(Job.GAPS, run.now + gaps.EVERY)

@@ -25,7 +25,7 @@ def promote_due(run: Run) -> None:
             return
     with rewriting_graph(run) as (db, graph):
         done = {
-            entry.id: promote(graph, entry, vector, run.services.thresholds)
+            entry.id: promote(graph, entry, vector, run.pair.embedder.thresholds)
             for entry, vector in due
         }
         _save(db, run, graph, done)
@@ -37,7 +37,7 @@ def _save(db: Db, run: Run, graph: Graph, done: dict[int, Promotion]) -> None:
     created = touched & done.keys()
     rewired = {key for promotion in done.values() for key in promotion.rewired}
     revision = pairs.mark_dirty(db, run.pair.id)
-    nodes.add(db, run.pair.id, graph, created, run.services.encoder.name, revision)
+    nodes.add(db, run.pair.id, graph, created, run.pair.embedder.name, revision)
     nodes.save(db, [graph.nodes[key] for key in touched - created], revision)
     nodes.save_edges(db, run.pair.id, graph, rewired, revision)
     entries.mark_promoted(db, list(done))

@@ -71,7 +71,7 @@ def read_passage(db: Db, run: Run, batch: Sequence[Message]) -> Passage:
 def _repeats(statement: Statement, recalled: Sequence[Message]) -> bool:
     """Otherwise a memory would grow stronger by being recalled, and so be recalled the more."""
     readings = [message.reading for message in recalled if message.reading]
-    return any(
+    return statement.vector is not None and any(
         vector @ statement.vector >= BUILT_IN.same_fact and not conflicts(text, statement.text)
         for each in readings
         for text, vector in (

@@ -37,7 +37,7 @@ def reactivate(run: Run) -> None:
         # Cold as of the talk and not of this run, however late the workers are.
         spoken = max((entry.created_at for entry, _ in staged), default=None)
         cold = _cold(db, run, spoken) if spoken else []
-    found = reactivation.scan(_traces(staged), cold, _traces(earlier), run.services.thresholds)
+    found = reactivation.scan(_traces(staged), cold, _traces(earlier), run.pair.embedder.thresholds)
     with run.write() as db:
         entries.mark_scanned(db, [entry.id for entry, _ in staged])
         returned = _bring_back(db, run, found, {e.id: e for e, _ in (*earlier, *staged)})

@@ -119,8 +119,9 @@ def _save(db: Db, run: Run, result: reflection.Reflection, counted: replies.Repl
     TOPICS.put(db, pair_id, result.topics)
     if result.resolutions or result.topics:
         pairs.change_outlook(db, pair_id)
-    if any(resolution.in_core for resolution in result.resolutions):
+    if in_core := any(resolution.in_core for resolution in result.resolutions):
         pairs.mark_dirty(db, pair_id)
+    if in_core or (result.resolutions and run.services.home.model):  # which words them
         run.wake(Job.DISTILL, next_distillation(db, run))
     run.counts.update(
         replies=result.replies, findings=len(result.findings), resolutions=len(result.resolutions)

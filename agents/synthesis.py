@@ -8,9 +8,9 @@ from pixie.agents.graphs import reading_graph, rewriting_graph
 from pixie.agents.run import Run, night_after
 from pixie.language.llm import client, synthesis
 from pixie.language.llm.client import LanguageModel
-from pixie.memory.edges import Layer, Link
 from pixie.memory.graph import Graph
 from pixie.memory.node import Node, State
+from pixie.memory.promotion import to_sources
 from pixie.memory.statement import Kind, Statement
 from pixie.memory.weights import Weight
 from pixie.store import contents, log, nodes, pairs, usage
@@ -32,7 +32,7 @@ def link_a_return(run: Run, model: LanguageModel) -> None:
     with reading_graph(run) as (_, graph):
         sources = _closest(graph, returns, run)
     text = _worded(run, model, sources) if sources else None
-    vector = run.services.encoder.embed([text])[0] if text else None
+    vector = run.services.embedders.encoder(run.pair.embedder).embed([text])[0] if text else None
     with rewriting_graph(run) as (db, graph):
         RETURNS.put(db, run.pair.id, [replace(each, link_tried=True) for each in returns])
         if sources and text and vector is not None:
@@ -51,7 +51,7 @@ def _closest(graph: Graph, returns: Sequence[Returned], run: Run) -> Sources | N
         for node in new
         if node.content.statement.message_id in each.message_ids
     }
-    distinct = [two for two, cos in cosines.items() if cos < run.services.thresholds.same_fact]
+    distinct = [two for two, cos in cosines.items() if cos < run.pair.embedder.thresholds.same_fact]
     return max(distinct, key=cosines.__getitem__, default=None)
 
 
@@ -87,12 +87,9 @@ def _inference(db: Db, sources: Sources, text: str, model: str, now: datetime) -
 
 def _add(db: Db, run: Run, graph: Graph, node: Node, vector: Vectors) -> None:
     graph.put(node, vector)
-    links = {
-        key: Link((Layer.EMBEDDING,), 1.0, round(float(graph.vectors[key] @ vector), 4))
-        for key in node.sources
-    }
+    links = to_sources(graph, node)
     rewired, revision = graph.connect(node.id, links), pairs.mark_dirty(db, run.pair.id)
-    nodes.add(db, run.pair.id, graph, [node.id], run.services.encoder.name, revision)
+    nodes.add(db, run.pair.id, graph, [node.id], run.pair.embedder.name, revision)
     nodes.save_edges(db, run.pair.id, graph, rewired, revision)
     nodes.set_judged(db, [node.id], True)
     run.counts["linked"] += 1

@@ -94,7 +94,7 @@ def _next_batch(db: Db, run: Run, graph: Graph) -> _Batch:
     taken: list[int] = []
     found: dict[Rivals, None] = {}
     for key in waiting[:NODES]:
-        rivals = _rivals(graph, graph.nodes[key], reinstated, run.services.thresholds)
+        rivals = _rivals(graph, graph.nodes[key], reinstated, run.pair.embedder.thresholds)
         more = found | dict.fromkeys(islice(rivals, RIVALS))
         if len(more) > PAIRS:
             break

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from itertools import islice
 
-from pixie.memory.edges import link
+from pixie.memory.edges import Layer, Link, link
 from pixie.memory.extraction import conflicts
 from pixie.memory.graph import MOST_EDGES, Edges, Graph
 from pixie.memory.node import Content, Entry, Node, State
@@ -54,8 +54,16 @@ def relinked(nodes: Iterable[tuple[Node, Vectors]], thresholds: Thresholds) -> G
         near = [other.id for other, _ in _near(graph, vector, thresholds)]
         edges = _edges(graph, node.content, vector, near, thresholds)
         graph.put(node, vector)
-        graph.connect(node.id, edges)
+        graph.connect(node.id, to_sources(graph, node) if node.sources else edges)
     return graph
+
+
+def to_sources(graph: Graph, inference: Node) -> Edges:
+    vector = graph.vectors[inference.id]
+    return {
+        key: Link((Layer.EMBEDDING,), 1.0, round(float(graph.vectors[key] @ vector), 4))
+        for key in inference.sources
+    }
 
 
 def _near(graph: Graph, vector: Vectors, thresholds: Thresholds) -> list[tuple[Node, float]]:

@@ -16,11 +16,12 @@ from pixie.memory.graph import Graph
 from pixie.memory.matrix import Matrix
 from pixie.memory.node import RULES, Entry
 from pixie.memory.recall import Document, RecallIndex
-from pixie.store import entries, messages, nodes, outlook, pairs
+from pixie.store import embedding, entries, messages, nodes, outlook, pairs
 from pixie.store.database import Db
 from pixie.store.messages import Message
 from pixie.store.outlook import Outlook
 from pixie.store.pairs import Pair, Version
+from pixie.text.reading import Reading
 from pixie.turn.recent import Recent
 from pixie.turn.services import Services
 
@@ -47,7 +48,7 @@ class Mind:
         self.said: dict[int, Said] = {}
         self.keys: dict[str, int] = {}  # by external id
         self.recent = Recent()
-        self.index = RecallIndex(pair.names, services.thresholds)
+        self.index = RecallIndex(pair.names, pair.embedder.thresholds)
         self.graph = Graph()
         self.superseded: set[int] = set()  # messages
         self._nodes_of: dict[int, tuple[int, ...]] = {}  # by message
@@ -66,9 +67,9 @@ class Mind:
         """`db` must be the snapshot in which `version` was read."""
         if self.version.messages == _NOTHING:
             for page in messages.in_pages(db, self.pair, self._embedder):
-                self._take(page)
+                self._take(page, db)
         elif version.messages != self.version.messages:
-            self._take(messages.changed(db, self.pair, self._embedder, self.version.messages))
+            self._take(messages.changed(db, self.pair, self._embedder, self.version.messages), db)
         if version.memories != self.version.memories:
             self._take_nodes(db)
             self._take_entries(db)
@@ -84,15 +85,23 @@ class Mind:
             self._take([message])
             self.version = self.version._replace(messages=revision)
 
-    def _take(self, batch: Sequence[Message]) -> None:
+    def _take(self, batch: Sequence[Message], db: Db | None = None) -> None:
+        read = self._as_memory_reads(batch, db)
         for m in batch:
             when = m.said_at if m.dated else None
             self.said[m.id] = Said(m.external_id, m.conversation, m.role, m.text, when)
             self.keys[m.external_id] = m.id
         self.index.put(
-            Document(m.id, m.role, m.conversation, m.said_at, m.text, m.reading) for m in batch
+            Document(m.id, m.role, m.conversation, m.said_at, m.text, read.get(m.id)) for m in batch
         )
         self.recent.take(batch)
+
+    def _as_memory_reads(self, batch: Sequence[Message], db: Db | None) -> dict[int, Reading]:
+        """Another embedder reads a message in the background, so not one that is just stored."""
+        embedder = self.pair.embedder
+        if embedder.is_built_in:
+            return {m.id: m.reading for m in batch if m.reading}
+        return embedding.readings(db, embedder.name, {m.id: m.text for m in batch}) if db else {}
 
     def _take_nodes(self, db: Db) -> None:
         graph = self.graph

@@ -86,7 +86,8 @@ class TurnPath:
                 recent = recent.before(known.id)
                 skip.update(takewhile(known.id.__le__, reversed(mind.said)))
             adapted = adapt(mind, recent, message, self.services.thresholds)
-            moment = Moment(message, recent, mind.outlook, skip, strategy, adapted)
+            cue = self.services.embedders.cue(mind.pair.embedder, reading)
+            moment = Moment(message, cue, recent, mind.outlook, skip, strategy, adapted)
             return self._replay(mind, moment) if known else self._listen(mind, moment)
 
         return self._with_mind(key, step)
@@ -94,7 +95,7 @@ class TurnPath:
     def _listen(self, mind: Mind, moment: Moment) -> Turn:
         if _corrects(moment.message) or raising.may_raise(moment):
             return self._listen_and_change(mind, moment)
-        turn, stance = think(mind, moment, self.services.thresholds)
+        turn, stance = think(mind, moment)
         message = replace(moment.message, stance=stance)
         self._store(mind, message, _explained(mind, moment, turn, stance))
         return turn
@@ -104,7 +105,7 @@ class TurnPath:
         if (stance := moment.message.stance) and (stance.asked or stance.handoff):
             with self.services.database.connect() as db:
                 moment = raising.as_raised(db, mind.pair, moment, stance)
-        return think(mind, moment, self.services.thresholds)[0]
+        return think(mind, moment)[0]
 
     def _listen_and_change(self, mind: Mind, moment: Moment) -> Turn:
         """The message is stored first: a correction cites it, and it takes the pair's lock."""
@@ -122,7 +123,7 @@ class TurnPath:
             else:
                 moment = raising.with_question(db, services, mind.pair, moment)
             moment = raising.with_handoff(db, mind.pair, moment)
-            turn, stance = think(mind, moment, services.thresholds)
+            turn, stance = think(mind, moment)
             messages.set_stance(db, message.id, stance)
             rows = [decisions.of_correction(turn, correction, at)] if correction else []
             log.write_if_possible(
@@ -171,7 +172,8 @@ class TurnPath:
         with self.minds.open(key) as mind:
             if mind is None:
                 return []
-            matches = mind.index.search(reading, k=k, now=datetime.now(mind.pair.zone))
+            cue = self.services.embedders.cue(mind.pair.embedder, reading)
+            matches = mind.index.search(cue, k=k, now=datetime.now(mind.pair.zone))
             return [direct_hit(mind, match) for match in matches]
 
     def review(self, key: PairKey, turn_id: str, draft: str) -> Review:

@@ -51,7 +51,11 @@ def remember(mind: Mind, cue: Cue, thresholds: Thresholds) -> Remembered:
     nearest = mind.graph.nearest(cue.reading.vector, above=thresholds.anchor)
     near = list(islice((found for found in nearest if found[0].is_active(cue.now)), _NEAREST))
     hits = _hits(mind, cue, matches, [node for node, _ in near[:ANCHORS]])
-    felt = [*_long_term(near, cue.now), *_short_term(mind, cue.reading.vector, cue.now, thresholds)]
+    pulls = [(node, thresholds.gravitation(cosine)) for node, cosine in near]
+    felt = [
+        *_long_term(pulls, cue.now),
+        *_short_term(mind, cue.reading.vector, cue.now, thresholds),
+    ]
     return Remembered(list(_within_budget(hits, cue.knobs.memories(BUDGET))), felt)
 
 
@@ -97,5 +101,11 @@ def _short_term(
     for entry, cosine in islice(live, NEAREST_LONG_TERM):
         labels, age = entry.content.labels, (now - entry.created_at) / _DAY
         yield EmotionalMemory(
-            entry.id, labels.emotion, cosine, age, False, entry.salience, labels.arousal
+            entry.id,
+            labels.emotion,
+            thresholds.gravitation(cosine),
+            age,
+            False,
+            entry.salience,
+            labels.arousal,
         )

@@ -44,6 +44,7 @@ class Services:
 
     @cached_property
     def thresholds(self) -> "Thresholds":
+        """Those of the built-in encoder. Memory vectors go by their pair's embedder."""
         from pixie.memory.thresholds import BUILT_IN
 
         return BUILT_IN

@@ -10,7 +10,6 @@ from pixie.ei.micro import DISTRESSED, micro_instruction
 from pixie.ei.turn import InternalPersonality
 from pixie.ei.vocabulary import Signal
 from pixie.memory.association import depth_after
-from pixie.memory.thresholds import Thresholds
 from pixie.regulation.clusters import Situation, hurting
 from pixie.regulation.instructions import LONGER, NO_QUESTION, SHORTER
 from pixie.regulation.planning import Plan, plan, shifted
@@ -22,6 +21,7 @@ from pixie.store.messages import Message, Stance
 from pixie.store.outlook import Outlook
 from pixie.text.languages import Language
 from pixie.text.phrases import Words
+from pixie.text.reading import Reading
 from pixie.turn import prompt
 from pixie.turn.adapted import Adapted
 from pixie.turn.mind import Mind
@@ -35,6 +35,7 @@ class Moment:
     """A user's message, and how things stood when it came."""
 
     message: Message
+    cue: Reading  # the message, as the embedder of the pair's memories reads it
     recent: Recent
     outlook: Outlook
     skip: Collection[int]
@@ -51,7 +52,7 @@ def character_at(stance: Stance | None, outlook: Outlook) -> InternalPersonality
     return replace(fresh, emotion=stance.emotion, register=stance.register) if stance else fresh
 
 
-def think(mind: Mind, moment: Moment, thresholds: Thresholds) -> tuple[Turn, Stance]:
+def think(mind: Mind, moment: Moment) -> tuple[Turn, Stance]:
     message, outlook, before = moment.message, moment.outlook, moment.recent.stance
     said, turns = message.utterance, moment.recent.turns(message.said_at)
     language, now = moment.recent.language(message.text), message.said_at
@@ -64,9 +65,9 @@ def think(mind: Mind, moment: Moment, thresholds: Thresholds) -> tuple[Turn, Sta
     knobs, fired = Knobs(moment.adapted.axes), tuple(each.id for each in moment.adapted.fired)
     depth = knobs.association_depth(depth_after(before.cluster if before else None))
     cue = Cue(
-        said.reading, message.conversation, now, internal.emotion.emotion, depth, moment.skip, knobs
+        moment.cue, message.conversation, now, internal.emotion.emotion, depth, moment.skip, knobs
     )
-    remembered = remember(mind, cue, thresholds)
+    remembered = remember(mind, cue, mind.pair.embedder.thresholds)
     internal = ei.gravitate(internal, remembered.felt)
     planned = plan(
         message.external_id,

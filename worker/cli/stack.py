@@ -75,6 +75,7 @@ def _announce(settings: "Settings", *, detached: bool) -> None:
         "Flower": f"{choices.flower_url} (user {FLOWER_USER}, with the token as password)",
         "Token": "PIXIE_TOKEN" if settings.token else home.path / "token",
         "Model": f"{choices.model} at {choices.ollama_url}" if choices.model else "none",
+        "Embeds": f"with {choices.embedder or 'the built-in encoder'}",
         "Logs": home.path / "logs",
     }
     typer.echo(f"Pixie is ready. Stop it with {'`pixie down`' if detached else 'Ctrl-C'}.")

@@ -101,11 +101,12 @@ def _start(supervisor: Supervisor, *, web: bool) -> None:
 def _start_in_order(supervisor: Supervisor, *, web: bool) -> None:
     from pixie.language.encoder_files import encoder_folder
     from pixie.store.migrate import upgrade
+    from pixie.worker.stack.embedder import adopt_embedder
 
     home, settings = supervisor.home, supervisor.home.settings
     if web:
         ports.check_ports(settings)
-    model_server = choose_model_server(home) if settings.model else None
+    model_server = choose_model_server(home) if settings.model or settings.embedder else None
     groups = {
         SERVERS: local_servers(home),
         MODELS: model_server.services if model_server else (),
@@ -116,10 +117,12 @@ def _start_in_order(supervisor: Supervisor, *, web: bool) -> None:
     await_servers(supervisor)
     upgrade(home.database_url)
     choices = _choices(settings)
-    if model_server and settings.model:
-        name = model_server.provide(settings.model, supervisor)
-        choices = choices.model_copy(update={"model": name, "ollama_url": model_server.url})
+    if model_server:
+        wanted = {"model": settings.model, "embedder": settings.embedder}
+        names = {use: model_server.provide(n, supervisor) for use, n in wanted.items() if n}
+        choices = choices.model_copy(update=names | {"ollama_url": model_server.url})
     home.record(choices)
+    adopt_embedder(settings)
     supervisor.start_group(WORKERS)
     if web:
         await_web_servers(supervisor)
@@ -131,6 +134,7 @@ def _choices(settings: Settings) -> Choices:
         http_url=ports.url(settings.host, settings.port),
         flower_url=ports.url(ports.LOOPBACK, settings.flower_port),
         requested_model=settings.model,
+        requested_embedder=settings.embedder,
         ollama_url=settings.ollama_url,
     )
 
@@ -138,7 +142,8 @@ def _choices(settings: Settings) -> Choices:
 def _join(supervisor: Supervisor, *, detach: bool) -> None:
     """A second `up --detach` is content with the running stack, unless it asks for another."""
     home = supervisor.home
-    compared = {"http_url", "flower_url"} | ({"requested_model"} if home.settings.model else set())
+    asked = {f"requested_{use}" for use in ("model", "embedder") if getattr(home.settings, use)}
+    compared = {"http_url", "flower_url", *asked}
     wanted = _choices(home.settings).model_dump(include=compared)
     same = home.choices and home.choices.model_dump(include=compared) == wanted
     if not (detach and same):

@@ -8,15 +8,17 @@ from pixie.language.encoder_files import encoder_folder
 from pixie.language.models import ensure_model
 from pixie.settings import Settings
 from pixie.store.migrate import upgrade
+from pixie.worker.stack.embedder import adopt_embedder
 
 
 def prepare(settings: Settings) -> None:
     upgrade(Home(settings).database_url)
     encoder_folder(settings.cache)
-    if settings.model:
+    for model in filter(None, (settings.model, settings.embedder)):
         if not settings.ollama_url:
-            raise InvalidInput("PIXIE_MODEL needs a server. Set PIXIE_OLLAMA_URL.")
-        ensure_model(settings.ollama_url, settings.model, settings.cache)
+            raise InvalidInput(f"The model {model} needs a server. Set PIXIE_OLLAMA_URL.")
+        ensure_model(settings.ollama_url, model, settings.cache)
+    adopt_embedder(settings)
 
 
 if __name__ == "__main__":

@@ -116,7 +116,7 @@ class Query:
     def following(self, earlier: Sequence[Wording], vector: Vectors) -> Self:
         """Return this query with the subject of the messages before it mixed in."""
         terms = [Term(w, text.language, 0.5) for text in earlier for w in text.subjects.values()]
-        blend = unit(self.probes[0] + vector)
+        blend = unit(self.probes[0] + vector) if self.probes.any() else self.probes[0]
         return replace(self, probes=blend[None], terms=(*self.terms, *terms))
 
 

@@ -53,7 +53,9 @@ class Ranker:
     def __init__(self, corpus: Corpus, query: Query, hidden: Flags) -> None:
         self._transcript, self._meanings = corpus.transcript, corpus.meanings
         self._query, self._hidden = query, hidden
-        self._lens = corpus.meanings.lens(query.probes) if corpus.meanings else None
+        # Zero vectors stand for a query that could not be embedded, and so goes by its words.
+        by_meaning = corpus.meanings if query.probes.any() else None
+        self._lens = by_meaning.lens(query.probes) if by_meaning else None
         self._size = len(corpus.transcript)
         self._words = corpus.lexicon.find(query.terms, self._size)
         self._own_words = self._words.everywhere()
