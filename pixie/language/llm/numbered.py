@@ -51,6 +51,7 @@ class Item:
     text: str
     opening: str = ""
     cue: str = ""
+    sentences: int = 1  # the fewest that the grammar allows; a small model stops after one
 
     @property
     def cued(self) -> dict[str, str]:
@@ -161,6 +162,7 @@ def _shaped(item: Item, shape: dict[str, Any]) -> dict[str, Any]:
     fields = dict(shape["properties"])
     # A grammar is no place for escapes: an odd name goes unforced, and is checked like any other.
     if _PLAIN.fullmatch(item.opening):
-        fields[next(iter(fields))] = {"type": "string", "pattern": f'^{item.opening}[^"]+[.]$'}
+        pattern = "^" + item.opening + '[^".]+[.] ' * (item.sentences - 1) + '[^"]+[.]$'
+        fields[next(iter(fields))] = {"type": "string", "pattern": pattern}
     fields = {name: {"type": "string", "enum": [cue]} for name, cue in item.cued.items()} | fields
     return shape | {"properties": fields, "required": list(fields)}

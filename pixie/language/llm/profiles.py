@@ -23,6 +23,7 @@ from pixie.text.sentences import split_sentences
 NOTES_TOKENS = {Facet.CORE: 330, Facet.ADAPTIVE: 220}
 OTHER_NOTES_TOKENS = 150
 NOTE_TOKENS = 150
+SENTENCES = 3  # asked for, so that two are left if one is unfounded
 
 _HEADINGS = {
     Facet.CORE: Words("who they are", "Wesen"),
@@ -140,4 +141,4 @@ def _item(sitting: Sitting) -> Item:
     heading = _HEADINGS[sitting.facet].say(material.language, other=material.other_name)
     pronouns = f" ({material.pronouns})" if material.pronouns else ""
     text = f"{material.name}, {heading}{pronouns}: {' | '.join(sitting.notes)}"
-    return Item(text, opening=material.name, cue=text)
+    return Item(text, material.name, cue=text, sentences=min(len(sitting.notes), SENTENCES))
