@@ -7,6 +7,7 @@ x-environment: &environment
   PIXIE_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis/0
   PIXIE_TOKEN: ${PIXIE_TOKEN:?set it in .env}
   PIXIE_MODEL: ${PIXIE_MODEL:-}
+  PIXIE_EMBEDDER: ${PIXIE_EMBEDDER:-}
   PIXIE_OLLAMA_URL: ${PIXIE_OLLAMA_URL:-http://ollama:11434}
   PIXIE_UPSTREAM_URL: ${PIXIE_UPSTREAM_URL:-}
 

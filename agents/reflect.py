@@ -84,6 +84,7 @@ def _for_rules(message: Message) -> rules.Message:
         message.said_at,
         message.stance.cluster if message.stance and planned else None,
         message.impulse,
+        message.given,
     )
 
 

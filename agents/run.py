@@ -54,6 +54,8 @@ class Run:
         with self.services.database.transaction() as db:
             work.limit_transaction(db)
             pairs.lock_mind(db, self.pair.id)
+            if not work.is_held(db, self.claim, keep=False):
+                raise Overtaken  # before it writes about messages that have been erased
             yield db
             log.write(db, self.pair.id, self._rows)
             due = {job: self.by_present_clock(at) for job, at in self._due.items()}

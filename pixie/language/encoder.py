@@ -1,9 +1,10 @@
 """The built-in sentence encoder."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,12 +25,21 @@ class Encoder:
     width = 384
 
     def __init__(self, folder: Path) -> None:
-        import ctranslate2
+        self._folder = folder
+
+    @cached_property
+    def _tokenizer(self) -> Any:
         import sentencepiece
 
         # SentencePiece gives the same tokens as the hub's fast tokenizer in a tenth of the memory.
-        self._tokenizer = sentencepiece.SentencePieceProcessor(model_file=str(folder / TOKENIZER))
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
+        return sentencepiece.SentencePieceProcessor(model_file=str(self._folder / TOKENIZER))
+
+    @cached_property
+    def _model(self) -> Any:
+        """Loaded on first use: most jobs only need the encoder's name."""
+        import ctranslate2
+
+        return ctranslate2.Encoder(str(self._folder), compute_type="int8", intra_threads=1)
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         """Embed each sentence of each text."""

@@ -126,13 +126,13 @@ def latest(
     db: Db, pair: Pair, limit: int, embedder: str | None = None, before: int = 2**63 - 1
 ) -> list[Message]:
     """Return the newest perceived messages, oldest first."""
-    which = "AND labels IS NOT NULL AND id < :before ORDER BY id DESC LIMIT :limit"
+    which = "AND labels IS NOT NULL AND NOT parked AND id < :before ORDER BY id DESC LIMIT :limit"
     return _select(db, pair, embedder, which, limit=limit, before=before)[::-1]
 
 
 def dated_since(db: Db, pair: Pair, embedder: str, since: datetime, limit: int) -> list[Message]:
     """Return the newest perceived messages that carry a date, in the order they were said."""
-    which = """AND labels IS NOT NULL AND dated AND said_at >= :since
+    which = """AND labels IS NOT NULL AND NOT parked AND dated AND said_at >= :since
         ORDER BY said_at DESC, id DESC LIMIT :limit"""
     return _select(db, pair, embedder, which, since=since, limit=limit)[::-1]
 
@@ -179,7 +179,7 @@ def undigested(db: Db, pair: Pair, embedder: str, limit: int) -> list[Message]:
 
 
 def between(db: Db, pair: Pair, embedder: str, first: int, last: int) -> list[Message]:
-    which = "AND labels IS NOT NULL AND id BETWEEN :first AND :last ORDER BY id"
+    which = "AND labels IS NOT NULL AND NOT parked AND id BETWEEN :first AND :last ORDER BY id"
     return _select(db, pair, embedder, which, first=first, last=last)
 
 

@@ -167,9 +167,10 @@ def renew(db: Db, held: Claim) -> None:
     sql(db, renewed, **held.held, term=LEASE)
 
 
-def is_held(db: Db, held: Claim) -> bool:
-    """If so, nobody can take the work over until this transaction ends."""
-    return bool(sql(db, f"SELECT FROM work WHERE {_HELD} FOR UPDATE", **held.held).rowcount)
+def is_held(db: Db, held: Claim, *, keep: bool = True) -> bool:
+    """With `keep`, nobody can take the work over until this transaction ends."""
+    query = f"SELECT FROM work WHERE {_HELD}{' FOR UPDATE' * keep}"
+    return bool(sql(db, query, **held.held).rowcount)
 
 
 def limit_transaction(db: Db) -> None:

@@ -55,6 +55,8 @@ class Mind:
         self.felt: dict[int, Entry] = {}  # the short-term entries that carry an emotion
         self.felt_vectors = Matrix()
         self.outlook = Outlook()
+        # A message and its revision. It is indexed while the next call waits for the encoder.
+        self.just_stored: tuple[Message, int] | None = None
         self.experience = Experience(())
 
     @property
@@ -79,11 +81,12 @@ class Mind:
             self.experience = Experience(usable, self._thresholds)
         self.version = version
 
-    def add(self, message: Message, revision: int) -> None:
-        """Take in what this process has just stored, unless another has stored something first."""
-        if revision == self.version.messages + 1:
-            self._take([message])
-            self.version = self.version._replace(messages=revision)
+    def settle(self) -> None:
+        """Take in what this process stored last, unless another had stored something first."""
+        stored, self.just_stored = self.just_stored, None
+        if stored and stored[1] == self.version.messages + 1:
+            self._take([stored[0]])
+            self.version = self.version._replace(messages=stored[1])
 
     def _take(self, batch: Sequence[Message], db: Db | None = None) -> None:
         read = self._as_memory_reads(batch, db)

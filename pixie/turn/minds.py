@@ -30,6 +30,8 @@ class Minds:
         with slot.lock:
             with self._services.database.connect() as db:
                 version = pairs.version(db, key)
+            if slot.mind:
+                slot.mind.settle()
             if slot.mind is None or slot.mind.version != version:
                 slot.refresh(self._services, key)
                 self._weigh(key, slot)

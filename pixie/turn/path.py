@@ -74,10 +74,12 @@ class TurnPath:
         strategy: str | None,
         in_context: Collection[str],
     ) -> Turn:
+        read = self.services.start_reading(incoming.text)
         self.services.markers.turn_began(key)
-        reading = self._read(incoming.text)
 
         def step(mind: Mind) -> Turn:
+            mind.index.foresee(incoming.text)
+            reading = read.result()
             message = self._message(mind, incoming, reading, Role.USER, conversation)
             skip = {mind.keys[each] for each in in_context if each in mind.keys}
             recent = mind.recent
@@ -133,21 +135,21 @@ class TurnPath:
 
     def replied(self, key: PairKey, turn_id: str, incoming: Incoming) -> Reply:
         self.services.markers.turn_ended(key)
-        reading = self._read(incoming.text)
+        read = self.services.start_reading(incoming.text)
 
         def step(mind: Mind) -> Reply:
             if (asked := self._find(mind, turn_id)) is None:
                 raise NotFound(_NO_SUCH_TURN)
-            reply = self._message(mind, incoming, reading, Role.ASSISTANT, asked.conversation)
+            reply = self._message(mind, incoming, read.result(), Role.ASSISTANT, asked.conversation)
             return self._reply(mind, replace(reply, turn_id=turn_id, stance=asked.stance))
 
         return self._with_mind(key, step, create=False)
 
     def spoke(self, key: PairKey, incoming: Incoming, conversation: str) -> Reply:
-        reading = self._read(incoming.text)
+        read = self.services.start_reading(incoming.text)
 
         def step(mind: Mind) -> Reply:
-            said = self._message(mind, incoming, reading, Role.ASSISTANT, conversation)
+            said = self._message(mind, incoming, read.result(), Role.ASSISTANT, conversation)
             return self._reply(mind, replace(said, impulse=True, stance=mind.recent.stance))
 
         return self._with_mind(key, step)
@@ -168,16 +170,18 @@ class TurnPath:
         return Reply(reply.external_id, labels)
 
     def recall(self, key: PairKey, question: str, k: int) -> list[Hit]:
-        reading = self._read(question)
+        read = self.services.start_reading(question)
         with self.minds.open(key) as mind:
             if mind is None:
                 return []
-            cue = self.services.embedders.cue(mind.pair.embedder, reading)
+            mind.index.foresee(question)
+            cue = self.services.embedders.cue(mind.pair.embedder, read.result())
             matches = mind.index.search(cue, k=k, now=datetime.now(mind.pair.zone))
             return [direct_hit(mind, match) for match in matches]
 
     def review(self, key: PairKey, turn_id: str, draft: str) -> Review:
-        labels = self.services.perceiver.perceive(self._read(draft), Role.ASSISTANT)
+        reading = self.services.encoder.read([draft])[0]
+        labels = self.services.perceiver.perceive(reading, Role.ASSISTANT)
 
         def step(mind: Mind) -> Review:
             asked = self._find(mind, turn_id)
@@ -199,9 +203,6 @@ class TurnPath:
                 with self.services.database.connect() as db:
                     pairs.ensure(db, key)
         raise Unavailable("Other processes keep changing this pair. Nothing was stored; try again.")
-
-    def _read(self, text: str) -> Reading:
-        return self.services.encoder.read([text])[0]
 
     def _message(
         self, mind: Mind, incoming: Incoming, reading: Reading, role: Role, conversation: str
@@ -243,4 +244,4 @@ class TurnPath:
             stored = messages.add(db, mind.pair.id, message, embedder, rows, now)
         if stored is None:
             raise _Raced
-        mind.add(*stored)
+        mind.just_stored = stored

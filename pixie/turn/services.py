@@ -1,5 +1,6 @@
 """The connections and models of one process."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from pixie.language.encoder import Encoder
     from pixie.language.perception import Perceiver
     from pixie.memory.thresholds import Thresholds
+    from pixie.text.reading import Reading
     from pixie.turn.embedders import Embedders
 
 OLLAMA_URL = "http://127.0.0.1:11434"
@@ -25,6 +27,7 @@ class Services:
         self.home = Home(settings)
         self.database = Database(self.home.database_url)
         self.markers = Markers(self.home.redis_url)
+        self._readers = ThreadPoolExecutor(thread_name_prefix="pixie-reader")
 
     @property
     def ollama_url(self) -> str:
@@ -55,8 +58,13 @@ class Services:
 
         return Embedders(self)
 
+    def start_reading(self, text: str) -> "Future[Reading]":
+        """The encoder is most of a turn, and frees the interpreter to do the rest meanwhile."""
+        return self._readers.submit(lambda: self.encoder.read([text])[0])
+
     def close(self) -> None:
         if "embedders" in vars(self):
             self.embedders.close()
+        self._readers.shutdown()
         self.markers.close()
         self.database.close()

@@ -1,6 +1,5 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from threading import Event
 
@@ -10,7 +9,7 @@ from pydantic_core import to_json
 
 from pixie import Pixie
 from pixie.agents.run import Run
-from pixie.agents.runner import JobFailed, perform
+from pixie.agents.runner import perform
 from pixie.errors import InvalidInput, NotFound
 from pixie.store import log
 from pixie.store.jobs import Job
@@ -86,8 +85,7 @@ def test_a_job_that_has_read_the_message_writes_nothing_of_it(job, chat, monkeyp
         assert has_read.wait(30)
         chat.data.forget_messages(["secret"])
         forgotten.set()
-        with suppress(JobFailed):
-            running.result()
+        running.result()
 
     assert work_off(chat).count == 0
     assert "brumlosis" not in everything_stored(chat)
@@ -217,3 +215,11 @@ def test_a_memory_of_another_pair_cannot_be_forgotten(told, pixie):
         new_chat(pixie).data.forget_memory(node(told, "nurse").id)
     with pytest.raises(InvalidInput):
         told.data.forget_memory(2**70)
+
+
+def test_replacing_a_reply_leaves_the_profiles_in_the_prompt(chat):
+    turn = chat.listen("I work as a nurse in Kiel.")
+    reply = chat.replied(turn.id, "How interesting!")
+    work_off(chat)
+    chat.data.forget_messages([reply.id])
+    assert "nurse" in chat.listen("Hello").stable_prompt

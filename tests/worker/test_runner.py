@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pixie.agents import catalogue, runner
+from pixie.agents import catalogue, quoting, runner
 from pixie.agents.run import Overtaken, Run, night_after
 from pixie.agents.runner import ATTEMPTS, LOST_WORKERS, perform
 from pixie.errors import Unavailable
@@ -91,6 +91,20 @@ def test_a_poison_message_is_parked_alone_and_can_be_retried(chat, services):
     work_off(chat)
     assert not parked(services)
     assert remembered(chat) == {"m0", "m1", "m2"}
+
+
+def test_a_parked_message_does_not_poison_those_that_it_is_context_for(chat, services, monkeypatch):
+    def extract(message, *rest, real=quoting.extract):
+        if "peanuts" in message.reading.text:
+            raise ValueError
+        return real(message, *rest)
+
+    for number, fact in enumerate(FACTS):
+        chat.listen(fact, id=f"m{number}")
+    monkeypatch.setattr(quoting, "extract", extract)
+    persevere(chat)
+
+    assert remembered(chat) == {"m0", "m2"}
 
 
 def test_when_every_message_fails_the_job_is_parked_and_one_retry_frees_all(

@@ -1,7 +1,7 @@
 """The `pixie` command. Each command imports what it needs itself, so that all start quickly."""
 
 import sys
-from collections.abc import Callable
+from typing import Any
 
 import typer
 
@@ -12,21 +12,28 @@ from pixie.worker.cli import (
     data,
     demo,
     importing,
+    inspector,
     jobs,
+    models,
     regulation,
     stack,
     views,
 )
 
-_PANELS: dict[str, dict[str, Callable[..., None]]] = {
+_PANELS: dict[str, dict[str, Any]] = {
     "Run": {"demo": demo.demo, "up": stack.up, "down": stack.down},
-    "Look inside": {"recall": views.recall, "memories": views.memories, "profile": views.profile},
+    "Look inside": {
+        "inspect": inspector.inspect,
+        "recall": views.recall,
+        "memories": views.memories,
+        "profile": views.profile,
+    },
     "Shape the character": {"seed": character.seed, "configure": character.configure},
     "Self-regulation": regulation.COMMANDS,
     "Adaptation": adaptation.COMMANDS,
     "Bring history": {"import": importing.import_file, "pairs": views.pairs},
     "Own your data": data.COMMANDS,
-    "Operate": jobs.COMMANDS,
+    "Operate": jobs.COMMANDS | models.COMMANDS,
     "Back up": {"backup": stack.backup, "restore": stack.restore},
 }
 

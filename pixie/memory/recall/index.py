@@ -8,11 +8,13 @@ import numpy as np
 from pixie.errors import NotFound
 from pixie.memory.recall.corpus import Corpus
 from pixie.memory.recall.document import Document, Match
+from pixie.memory.recall.lexicon import Term
 from pixie.memory.recall.live import with_context, worth_saying
-from pixie.memory.recall.query import Query
+from pixie.memory.recall.query import Query, shortened
 from pixie.memory.recall.ranking import Ranker, Ranking
 from pixie.memory.recall.rows import Flags, Indices
 from pixie.memory.recall.selection import Selection
+from pixie.memory.recall.wording import Wording
 from pixie.memory.statement import Names
 from pixie.memory.thresholds import BUILT_IN, Thresholds
 from pixie.text.reading import Reading, Vectors
@@ -46,6 +48,12 @@ class RecallIndex:
     def supersede(self, keys: Iterable[int]) -> None:
         """Set which messages, and no others, only tell what used to be true."""
         self._corpus.transcript["superseded"][:] = self._marked(keys)
+
+    def foresee(self, text: str) -> None:
+        """Look up the words of a query whose vectors are still being computed."""
+        wording = Wording.of(shortened(text), self._corpus.language)
+        terms = [Term(word, wording.language) for word in wording.subjects.values()]
+        self._corpus.lexicon.foresee(terms)
 
     def search(self, question: Reading, *, k: int, now: datetime) -> list[Match]:
         """Return the best `k` messages, however weak. `now` is in the user's time zone."""

@@ -72,6 +72,7 @@ class Lexicon:
         self._languages = Counter[Language]()
         self._names: set[str] = set()
         self._uses = 0
+        self._foreseen: dict[tuple[str, Language], dict[str, int]] = {}
 
     @property
     def nbytes(self) -> int:
@@ -79,6 +80,7 @@ class Lexicon:
 
     def add(self, row: int, wording: Wording, since: int) -> int:
         """Note a message's stems, and return how many no row from `since` on has used."""
+        self._foreseen.clear()
         self._languages[wording.language] += 1
         self._names.update(stem(name.lower(), wording.language) for name in wording.particulars)
         fresh = 0
@@ -99,10 +101,18 @@ class Lexicon:
         return fresh
 
     def remove(self, row: int) -> None:
+        self._foreseen.clear()
         for rows in self._rows.values():
             if row in rows:
                 rows.remove(row)
                 self._uses -= 1
+
+    def foresee(self, terms: Sequence[Term]) -> None:
+        """Do the slow part of the next `find` now."""
+        self._foreseen = {
+            (term.word, term.language): self._forms(self._key(term), term)
+            for term in terms[: 2 * MAX_TERMS]
+        }
 
     def find(self, terms: Sequence[Term], size: int) -> Occurrences:
         """Look up the words of a query among `size` rows."""
@@ -112,14 +122,16 @@ class Lexicon:
         weights = np.zeros(len(rarest), np.float32)
         names = np.zeros(len(rarest), np.bool_)
         for place, key in enumerate(rarest):
-            forms = self._forms(key, keys[key])
+            term = keys[key]
+            forms = self._foreseen.get((term.word, term.language))
+            forms = self._forms(key, term) if forms is None else forms
             for form, strength in forms.items():
                 presence[place].put(self._rows[form], strength)
             uses = sum(self._count(form) * strength for form, strength in forms.items()) / _EXACT
             rarity = max(1 - math.log(max(uses, 1), size + _UNSEEN), 0)
-            if is_everyday(keys[key].word):
+            if is_everyday(term.word):
                 rarity = min(rarity, _EVERYDAY_RARITY)
-            weights[place] = keys[key].weight * rarity / _EXACT
+            weights[place] = term.weight * rarity / _EXACT
             names[place] = not self._names.isdisjoint([key] if key in forms else forms)
         return Occurrences(weights, presence, names)
 

@@ -88,7 +88,7 @@ class Query:
     @classmethod
     def of(cls, reading: Reading, names: Names, corpus: Corpus, now: datetime) -> Self:
         """Read a text as the user's words: "I" is the user and "you" the character."""
-        text = _shortened(reading.text)
+        text = shortened(reading.text)
         asks = bool(_FRAME.search(text)) or any(map(is_question, reading.sentences[-3:]))
         dates = find_dates(text, now)
         wording = Wording.of(text, corpus.language)
@@ -131,7 +131,7 @@ def _moved_back(date: DateMention, now: datetime, latest: float) -> DateMention:
     return replace(date, start=date.start - back, end=date.end - back)
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= 2 * _EDGE else f"{text[:_EDGE]}\n{text[-_EDGE:]}"
 
 

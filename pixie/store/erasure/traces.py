@@ -40,6 +40,10 @@ _DROP_ROWS = """
 
 def drop_profiles(db: Db, pair: Pair, gone: Sequence[Message]) -> int:
     """A profile counts and sums up more than it cites, so all go that can have seen a message."""
+    if len(gone) == 1 and gone[0].turn_id:
+        # Front ends replace replies all the time. One reply that no profile cites has left no
+        # word in any, and those that cite it fall with the other documents.
+        return 0
     earliest = min(message.felt_at for message in gone) - SLACK
     exposed = [each for each in PROFILES.load(db, pair.id) if each.written_at >= earliest]
     return sum(PROFILES.remove(db, pair.id, PROFILES.key(each)) for each in exposed)
