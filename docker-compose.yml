@@ -10,6 +10,8 @@ x-environment: &environment
   PIXIE_EMBEDDER: ${PIXIE_EMBEDDER:-}
   PIXIE_OLLAMA_URL: ${PIXIE_OLLAMA_URL:-http://ollama:11434}
   PIXIE_UPSTREAM_URL: ${PIXIE_UPSTREAM_URL:-}
+  PIXIE_UPSTREAM_KEY: ${PIXIE_UPSTREAM_KEY:-}
+  PIXIE_MODEL_WINDOW: ${PIXIE_MODEL_WINDOW:-}
 
 x-logging: &logging
   driver: local

@@ -54,7 +54,7 @@ def associated_hit(mind: Mind, association: Association) -> Hit:
     node = association.node
     said = mind.said[node.content.statement.message_id]
     return Hit(
-        node.content.statement.text,
+        node.content.statement.quote or node.content.statement.text,  # a prompt quotes it
         [mind.said[key].external_id for key in node.message_ids],
         mind.pair.names.of(said.role),
         said.role,
