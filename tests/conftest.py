@@ -1,3 +1,4 @@
+import freezegun
 import pytest
 from hypothesis import settings
 
@@ -8,6 +9,8 @@ pytest_plugins = ["tests.servers", "tests.library"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
+# Servers run in threads of this process, and a timer set on a frozen clock would never fire.
+freezegun.configure(extend_ignore_list=["asyncio"])
 
 
 def pytest_addoption(parser):

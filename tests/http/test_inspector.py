@@ -301,4 +301,4 @@ def test_without_the_database_the_page_says_why(page, serve, tmp_path):
         expect(page.get_by_role("link", name="Flower")).to_be_visible()
     button(page, "Refresh").click()
 
-    expect(page.get_by_role("alert")).to_contain_text("Pixie does not answer")
+    expect(page.get_by_role("alert").filter(has_text="Pixie does not answer")).to_be_visible()
