@@ -32,8 +32,8 @@ def read(texts: list[str]) -> list[Reading]:
 
 
 @cache
-def themes() -> list[Theme]:
-    lines = Path(__file__).with_name("subjects.txt").read_text(encoding="utf-8").splitlines()
+def themes(file: str = "subjects.txt") -> list[Theme]:
+    lines = Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()
     halves = (line.split(" || ") for line in lines if not line.startswith("#"))
     return [Theme(read(early.split(" | ")), read(late.split(" | "))) for early, late in halves]
 

@@ -26,7 +26,7 @@ from pixie.text.reading import Reading
 from pixie.text.words import stems
 
 RETURNING = 4
-SEEDS = 6
+SEEDS = 12
 
 
 class Said(NamedTuple):
@@ -113,14 +113,14 @@ def report(data: Path, subjects: list[Theme]) -> None:
     for chat, talk in zip(locomo(data), background(data), strict=True):
         for seed in range(SEEDS):
             dice = random.Random(f"{chat.names.character}{seed}")
-            for name, outcome in outcomes(chat, talk, subjects, dice):
+            for name, outcome in outcomes(chat, talk, subjects[seed % 2 :: 2], dice):
                 results[name].append(outcome)
     for name, values in sorted(results.items()):
         print(f"  {name}: {fmean(values):.1%} of {len(values)}")
 
 
 def main(data: Path) -> None:
-    for name, subjects in (("tuning", themes()[::2]), ("held-out", themes()[1::2])):
+    for name, subjects in (("tuning", themes()), ("held-out", themes("held_out_subjects.txt"))):
         print(f"{name} subjects")
         report(data, subjects)
 

@@ -9,7 +9,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from pixie.adaptation.grouping import closeness, groups
+from pixie.adaptation.grouping import groups
+from pixie.memory.centre import Centre
 from pixie.memory.thresholds import BUILT_IN, Thresholds
 from pixie.text.reading import Vectors, unit
 
@@ -22,16 +23,18 @@ COLD_DAYS = 90
 
 # In closeness, where 0 is unrelated and 1 identical. The encoder makes little of names and rare
 # words, so sharing one of those counts as extra closeness.
-LINKED = 0.24
-RADIUS = 0.3
+LINKED = 0.2
+RADIUS = 0.36
+NARROW = 0.3  # over a cluster's size; a few entries show one side of a subject, and reach less
 ALONE = 0.05  # how much closer a memory has to be if its context does not bear it out
-COMPANION_RANGE = (0.1, 0.4)  # over which a neighbour comes to count in full
-TOPIC_BONUS = 0.18
+COMPANION_RANGE = (0.05, 0.35)  # over which a neighbour comes to count in full
+TOPIC_BONUS = 0.15
 ENTITY_BONUS = 0.35
 
 RARE_SHARE = 0.01  # of the cold nodes; a commoner word earns less of the bonus
 RARE_COUNT = 5
-ORDINARY = 0.9  # the share of the cold nodes that a cluster is taken not to be about
+ORDINARY = 0.95  # the share of the cold nodes that a cluster is taken not to be about
+MOST_ORDINARY = 0.3  # for a subject that makes up a large part of them
 PRIOR_CLOSENESS = 0.1
 PRIOR_NODES = 50  # so that a few cold nodes do not decide what is ordinary for a pair
 COMPANIONS = 5  # nodes on either side
@@ -89,9 +92,11 @@ def scan(
     """
     if not staged or not cold:
         return []
-    archive = _Archive(cold, thresholds)
+    known = [*cold, *earlier, *staged]
+    centre = Centre(np.sum([each.vector for each in known], 0), len(known), thresholds.unrelated)
+    archive = _Archive(cold, centre)
     returns: dict[int, Return] = {}
-    for cluster, near in archive.near(list(_clusters(staged, earlier, archive, thresholds))):
+    for cluster, near in archive.near(list(_clusters(staged, earlier, archive))):
         density = len(cluster) + len(near)
         for node in near:
             if node.id not in returns and density > (needed := threshold(node.cold_days)):
@@ -109,6 +114,10 @@ def fingerprint_shift(before: Vectors, after: Vectors) -> float:
     return max(0.0, 1 - float(before @ after))
 
 
+def _vectors(traces: Sequence[Trace], centre: Centre) -> Vectors:
+    return centre.removed_from(np.stack([trace.vector for trace in traces]))
+
+
 def _keys(trace: Trace) -> Iterator[tuple[str, float]]:
     """Take compounds apart, so that "tax return" meets "tax office"."""
     for topic in trace.topics:
@@ -119,8 +128,9 @@ def _keys(trace: Trace) -> Iterator[tuple[str, float]]:
 class _Index:
     """Memories by meaning and by their topics and entities."""
 
-    def __init__(self, traces: Sequence[Trace]) -> None:
-        self.vectors = np.stack([trace.vector for trace in traces])
+    def __init__(self, traces: Sequence[Trace], centre: Centre) -> None:
+        self.centre = centre
+        self.vectors = _vectors(traces, centre)
         self._rows: dict[str, list[int]] = defaultdict(list)
         for row, trace in enumerate(traces):
             for key in {key for key, _ in _keys(trace)}:
@@ -142,35 +152,29 @@ class _Index:
 class _Archive(_Index):
     """The cold nodes, in the order in which they were said."""
 
-    def __init__(self, cold: Sequence[Cold], thresholds: Thresholds) -> None:
+    def __init__(self, cold: Sequence[Cold], centre: Centre) -> None:
         self._nodes = sorted(cold, key=attrgetter("said_at", "id"))
-        self._thresholds = thresholds
-        super().__init__(self._nodes)
+        super().__init__(self._nodes, centre)
         self._settings = self._in_context()
 
     def near(self, clusters: list[list[Staged]]) -> Iterator[tuple[list[Staged], list[Cold]]]:
         for start in range(0, len(clusters), CENTROIDS):
             some = clusters[start : start + CENTROIDS]
-            centroids = np.stack([fingerprint(np.stack([e.vector for e in each])) for each in some])
+            centroids = np.stack([fingerprint(_vectors(each, self.centre)) for each in some])
             alone, in_context = (
                 self._excess(centroids @ v.T) for v in (self.vectors, self._settings)
             )
             for cluster, likeness in zip(some, np.maximum(alone - ALONE, in_context), strict=True):
-                inside = np.flatnonzero(likeness + self.bonus(cluster, self.rarity) >= RADIUS)
+                likeness += self.bonus(cluster, self.rarity)
+                inside = np.flatnonzero(likeness >= RADIUS - NARROW / len(cluster))
                 yield cluster, [self._nodes[row] for row in inside.tolist()]
 
     def _excess(self, cosines: Vectors) -> Vectors:
-        """Count only what exceeds the ordinary: a vague cluster is fairly close to much.
-
-        The cap is for a subject that makes up a large part of the cold nodes.
-        """
-        unrelated, count = self._thresholds.unrelated, len(self._nodes)
-        seen = np.quantile(cosines, ORDINARY, axis=1, keepdims=True)
-        assumed = unrelated + PRIOR_CLOSENESS * (1 - unrelated)
-        ordinary = (count * seen + PRIOR_NODES * assumed) / (count + PRIOR_NODES)
-        excess: Vectors = (cosines - np.minimum(ordinary, self._thresholds.anchor)) / (
-            1 - unrelated
-        )
+        """Count only what exceeds the ordinary: a vague cluster is fairly close to much."""
+        close, count = self.centre.closeness(cosines), len(self._nodes)
+        seen = np.quantile(close, ORDINARY, axis=1, keepdims=True)
+        ordinary = (count * seen + PRIOR_NODES * PRIOR_CLOSENESS) / (count + PRIOR_NODES)
+        excess: Vectors = close - np.minimum(ordinary, MOST_ORDINARY)
         return excess
 
     def _in_context(self) -> Vectors:
@@ -182,7 +186,7 @@ class _Archive(_Index):
         blended = self.vectors.copy()
         for step in range(1, COMPANIONS + 1):
             earlier, later = self.vectors[:-step], self.vectors[step:]
-            alike = closeness(np.vecdot(earlier, later), self._thresholds)
+            alike = self.centre.closeness(np.vecdot(earlier, later))
             together = times[step:] - times[:-step] <= SAME_TALK.total_seconds()
             weights = (np.interp(alike, COMPANION_RANGE, (0, 1)) * together)[:, None]
             blended[:-step] += weights.astype(np.float32) * later
@@ -191,13 +195,13 @@ class _Archive(_Index):
 
 
 def _clusters(
-    staged: Sequence[Staged], earlier: Sequence[Staged], archive: _Index, thresholds: Thresholds
+    staged: Sequence[Staged], earlier: Sequence[Staged], archive: _Index
 ) -> Iterator[list[Staged]]:
     for start in range(0, len(staged), BATCH):
         known = [*earlier, *staged[max(0, start - SCAN_AT) : start]][-SCAN_AT:]
         batch = [*known, *staged[start : start + BATCH]]
-        index = _Index(batch)
-        likeness = closeness(index.vectors @ index.vectors.T, thresholds)
+        index = _Index(batch, archive.centre)
+        likeness = index.centre.closeness(index.vectors @ index.vectors.T)
         likeness += np.stack([index.bonus([entry], archive.rarity) for entry in batch])
         for rows in groups(np.maximum(likeness, likeness.T), LINKED):
             cluster = [batch[row] for row in rows]

@@ -14,6 +14,7 @@ from pixie.adaptation.reactivation import (
     scan_is_due,
     threshold,
 )
+from pixie.text.reading import unit
 
 THEN = datetime(2024, 1, 1, tzinfo=UTC)
 X, Y, Z = np.eye(3, dtype=np.float32)
@@ -62,7 +63,8 @@ def test_a_rare_name_bridges_what_the_encoder_misses_and_a_common_one_does_not()
     staged, named = entries(3, entities=("henrik",)), node(at_cosine(0.25), entities=("henrik",))
     assert scan(staged, [named])
     assert not scan(entries(3), [named])
-    assert not scan(staged, [named, *(node(Z, entities=("henrik",), id=n) for n in range(50))])
+    everywhere = [node(Z if n % 2 else -Z, entities=("henrik",), id=n) for n in range(50)]
+    assert not scan(staged, [named, *everywhere])
 
 
 @pytest.mark.parametrize(("apart", "woken"), [(1, {1, 2}), (600, {1})])
@@ -81,6 +83,20 @@ def test_a_reworded_subject_returns_across_languages(encoder):
     new = encoder.embed(["Ich habe wieder Bienen.", "Der Imker bringt mir einen Bienenstock."])
     staged = [Staged(n, vector, (), (), n) for n, vector in enumerate(new)]
     assert [each.node_id for each in scan(staged, [node(old[0], id=0), node(old[1])])] == [0]
+
+
+def test_what_all_of_a_pairs_talk_shares_is_no_subject():
+    axes = np.eye(104, dtype=np.float32)
+    manner, subject, own = axes[0], axes[1], axes[2:]
+
+    def said(n, about):
+        return unit(0.5 * manner + 0.5 * about + 0.7 * own[n])
+
+    cold = [node(said(0, subject), id=0)]
+    cold += [node(said(n, own[n]), id=n, said_at=THEN + timedelta(days=n)) for n in range(1, 90)]
+    aimless = [Staged(n, said(n, own[n]), (), (), n) for n in range(90, 99)]
+    returning = [Staged(n, said(n, subject), (), (), n) for n in range(99, 102)]
+    assert [each.node_id for each in scan(aimless + returning, cold)] == [0]
 
 
 def test_a_scan_is_due_at_twenty_entries_or_after_a_day():

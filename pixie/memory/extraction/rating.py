@@ -38,6 +38,10 @@ UNMISTAKABLE = re.compile(
     r"|ich (?:heiße|wohne in|arbeite als)"
     r"|(?:bin|ist) (?:\w+ )?(?:allergisch|vegan|vegetarier|schwanger|geschieden))"
 )
+_STANDING = re.compile(
+    r"\b(?:lives? in|works? (?:as|at)|(?:is|are) (?:called|named)"
+    r"|(?:wohnt|wohnen|lebt|leben) in|arbeitet (?:als|bei)|heißt)\b"
+)
 _UNREAL = re.compile(r"^(?:\w+ )?(?:i'd|i would|ich würde) (?!rather|never|lieber|nie)")
 # A bare word before it is a name, even one like "Biscuit".
 _DEATH = re.compile(
@@ -120,6 +124,8 @@ def _least_rating(sentence: Sentence) -> float:
     if not sentence.is_personal:
         return 0.0
     if UNMISTAKABLE.search(text) or _introduces_someone(sentence):
+        return PROMOTE_FROM
+    if sentence.person is Person.SOMEONE_CLOSE and _STANDING.search(text):
         return PROMOTE_FROM
     return _MUSING if _TROUBLED.search(text) else 0.0
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pixie.memory.centre import Centre
 from pixie.memory.recall.lens import Lens
 from pixie.memory.recall.rows import Indices, Rows, Scores, best
 from pixie.memory.recall.wording import is_pleasantry, is_question
@@ -57,7 +58,8 @@ class Meanings:
         return sum(part.nbytes for part in parts)
 
     def lens(self, probes: Vectors) -> Lens:
-        return Lens(probes, self._sum.astype(np.float32), len(self._owners), self._unrelated)
+        total = self._sum.astype(np.float32)
+        return Lens(probes, Centre(total, len(self._owners), self._unrelated))
 
     def add(self, readings: Sequence[tuple[int, Reading]]) -> None:
         """Store the sentences of each row."""

@@ -134,6 +134,14 @@ def test_banter_and_opinions_on_the_world_are_not_promoted(told, text):
     assert all(statement.rating < PROMOTE_FROM for statement in told(text))
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["My brother lives in Canada.", "Mein Bruder wohnt in Kanada.", "My aunt works at NASA."],
+)
+def test_where_somebody_close_lives_or_works_is_a_lasting_fact(told, text):
+    assert [statement.rating >= PROMOTE_FROM for statement in told(text)] == [True]
+
+
 def test_a_short_answer_keeps_its_question(told):
     (statement,) = told("Nova: Sweet! What's your dog's name?", "Biscuit.")
 
