@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import product
 from multiprocessing import get_context
 
 import psutil
@@ -17,6 +18,7 @@ from pixie.settings import Settings
 from pixie.store.database import sql
 
 Times = dict[str, list[float]]
+IN_A_ROW = 20  # turns; then the next size's, so that a noisy minute falls on all alike
 WARM_UP = ["Hello again.", "Is your sister still in Lisbon?", "I was at the dentist yesterday."]
 
 
@@ -29,9 +31,9 @@ def by_size(material: Material, sizes: Sequence[int], turns: int) -> dict[int, T
         everyone = list(zip(sizes, homes, hosts, strict=True))
         for size, settings, host in everyone:
             found[size] |= host.submit(_start, settings, size).result()
-        script = zip(material.texts(turns), material.replies(), strict=False)
-        for number, ((kind, text), reply) in enumerate(script):
-            for size, settings, host in everyone:
+        script = list(enumerate(zip(material.texts(turns), material.replies(), strict=False)))
+        for start, (size, settings, host) in product(range(0, len(script), IN_A_ROW), everyone):
+            for number, ((kind, text), reply) in script[start : start + IN_A_ROW]:
                 turn = host.submit(_turn, settings, size, text, reply, number % 4 < 2)
                 listen, floor = turn.result()
                 found[size][kind].append(listen)

@@ -1,7 +1,9 @@
 """The built-in sentence encoder."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -14,8 +16,12 @@ from pixie.text.reading import Reading, Vectors, unit
 from pixie.text.sentences import split_sentences
 
 WINDOW = 126  # the model reads 128 tokens, two of which mark the ends
-BATCH = 32
+BATCH_TOKENS = 320  # larger batches are no faster, and outgrow the processor's cache
+FEWEST_TOKENS = 12  # that are worth a thread of their own
+THREADS = min(os.cpu_count() or 1, 4)
 _START, _END, _UNKNOWN = 0, 2, 3
+
+Window = tuple[int, ...]
 
 
 class Encoder:
@@ -26,6 +32,7 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._threads = ThreadPoolExecutor(THREADS, "pixie-encoder")
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -39,7 +46,13 @@ class Encoder:
         """Loaded on first use: most jobs only need the encoder's name."""
         import ctranslate2
 
-        return ctranslate2.Encoder(str(self._folder), compute_type="int8", intra_threads=1)
+        # A fifth faster, but CTranslate2 does not choose it: it slowed down the first such CPUs.
+        if "AVX512_ICL" in np.show_config(mode="dicts")["SIMD Extensions"].get("found", ()):
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+        # Threads that split one batch spend more time waiting for each other than they save.
+        return ctranslate2.Encoder(
+            str(self._folder), compute_type="int8", inter_threads=THREADS, intra_threads=1
+        )
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         """Embed each sentence of each text."""
@@ -55,25 +68,37 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Return one vector a text: the mean over its tokens, however many windows they fill."""
-        windows = sorted(
-            ((window, row) for row, text in enumerate(texts) for window in self._windows(text)),
-            key=lambda item: len(item[0]),
-        )
-        sums = np.zeros((len(texts), self.width), dtype=np.float32)
-        for start in range(0, len(windows), BATCH):
-            batch = windows[start : start + BATCH]
-            output = self._model.forward_batch([window for window, _ in batch])
-            for states, (window, row) in zip(
-                np.asarray(output.last_hidden_state), batch, strict=True
-            ):
-                sums[row] += states[: len(window)].sum(axis=0)
-        return unit(sums)
+        windows = [self._windows(text) for text in texts]
+        batches = list(_batches({window for each in windows for window in each}))
+        spread = self._threads.map if len(batches) > 1 else map
+        found = spread(partial(_summed, self._model), batches)
+        sums = {window: total for batch in found for window, total in batch}
+        totals = [sum(sums[window] for window in each) for each in windows]
+        return unit(np.array(totals, dtype=np.float32).reshape(len(texts), self.width))
 
-    def _windows(self, text: str) -> list[list[int]]:
+    def _windows(self, text: str) -> list[Window]:
         # The model's ids are SentencePiece's moved up by one, with its own id for "unknown".
         ids = [piece + 1 if piece else _UNKNOWN for piece in self._tokenizer.encode(text)]
         starts = range(0, max(len(ids), 1), WINDOW)
-        return [[_START, *ids[start : start + WINDOW], _END] for start in starts]
+        return [(_START, *ids[start : start + WINDOW], _END) for start in starts]
+
+
+def _batches(windows: set[Window]) -> Iterator[list[Window]]:
+    """Put windows of like length together. Even one message's are shared among the threads."""
+    most = min(BATCH_TOKENS, max(FEWEST_TOKENS, sum(map(len, windows)) / THREADS))
+    batch: list[Window] = []
+    for window in sorted(windows, key=lambda each: (-len(each), each)):
+        batch.append(window)
+        if len(batch) * len(batch[0]) >= most:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _summed(model: Any, batch: list[Window]) -> list[tuple[Window, Vectors]]:
+    states = np.asarray(model.forward_batch(batch).last_hidden_state)
+    return [(each, row[: len(each)].sum(axis=0)) for each, row in zip(batch, states, strict=True)]
 
 
 @cache

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from pixie.errors import Unavailable
-from pixie.language.encoder import BATCH, Encoder
+from pixie.language.encoder import Encoder
 from pixie.language.llm.server import Rejected, connect, plain_errors
 from pixie.language.models import ollama_name
 from pixie.text.reading import Vectors, unit
 
+BATCH = 32
 TIMEOUT_SECONDS = 120.0  # allows for a cold start
 ALWAYS_FITS = 32  # characters; a refusal of so few is not about their length
 

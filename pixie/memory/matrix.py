@@ -39,7 +39,8 @@ class Matrix:
         """Yield keys with their cosine, closest first, sorting no more than is asked for."""
         if not self._keys:
             return
-        cosines = self._vectors[: len(self._keys)] @ query
+        # `@` would wake BLAS's threads, which then spin on the cores that the encoder needs.
+        cosines = np.vecdot(self._vectors[: len(self._keys)], query)
         rows = np.flatnonzero(cosines >= above)
         parts = [rows]
         if len(rows) > FIRST_LOOK:

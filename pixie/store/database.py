@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
+from multiprocessing.connection import wait
 from typing import Any
 
+import psycopg
 import pydantic_core
 from psycopg import errors
-from sqlalchemy import Connection, CursorResult, Row, create_engine, text
-from sqlalchemy.exc import OperationalError, ProgrammingError
+from sqlalchemy import Connection, CursorResult, Row, create_engine, event, text
+from sqlalchemy.exc import DisconnectionError, OperationalError, ProgrammingError
 
 from pixie.errors import Unavailable
 
@@ -48,7 +50,6 @@ class Database:
             url,
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
-            pool_pre_ping=True,
             pool_size=CONNECTIONS,
             max_overflow=CONNECTIONS,
             pool_timeout=None,
@@ -57,6 +58,7 @@ class Database:
             json_deserializer=json.loads,
             connect_args=_CONNECTION,
         )
+        event.listen(self.engine, "checkout", _refuse_if_closed)
 
     @contextmanager
     def connect(self) -> Iterator[Db]:
@@ -90,6 +92,12 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def _refuse_if_closed(connection: psycopg.Connection, *_: object) -> None:
+    """An idle connection has nothing to read unless it has ended. A ping would cost a round trip."""
+    if wait([connection.fileno()], timeout=0):
+        raise DisconnectionError
 
 
 def _unavailable(error: OperationalError) -> Unavailable:

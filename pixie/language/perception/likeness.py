@@ -23,10 +23,10 @@ class Likeness(Packable):
 
     def scores(self, inputs: Vectors, features: Sequence[Features]) -> Vectors:
         """Return a row of scores for each row of inputs."""
-        points = unit(with_cues(inputs, features) @ self.projection + self.offset)
+        points = unit(np.vecmat(with_cues(inputs, features), self.projection) + self.offset)
         return likeness(points, self.landmarks) @ self.votes
 
 
 def likeness(points: Vectors, landmarks: Vectors) -> Vectors:
-    alike: Vectors = np.exp(SHARPNESS * (points @ landmarks - 1))
+    alike: Vectors = np.exp(SHARPNESS * (np.vecmat(points, landmarks) - 1))
     return alike

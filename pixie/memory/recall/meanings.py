@@ -115,9 +115,8 @@ class Meanings:
             part = slice(start, start + _CHUNK)
             shares = sentences["share"][part] * sentences["scale"][part]
             present = np.flatnonzero(np.bincount(places[part]))
-            wholes[present] += ((places[part] == present[:, None]) * shares) @ self._unpacked(
-                found[part]
-            )
+            weights = (places[part] == present[:, None]) * shares
+            wholes[present] += np.vecmat(weights, self._unpacked(found[part]))
         order = np.argsort(self._products(found, probe[None])[0] - sentences["kind"])
         order = order[sentences["place"][order] != _ATTACHED]
         closest = dict(zip(places[order].tolist(), sentences["place"][order].tolist(), strict=True))
