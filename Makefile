@@ -11,6 +11,7 @@ setup: .venv/.synced
 
 .venv/.synced: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --inexact --compile-bytecode --python $(PYTHON)
+	$(BIN)/python -m compileall -q pixie agents worker
 	@touch $@
 
 demo: setup

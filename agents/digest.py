@@ -10,11 +10,11 @@ from pixie.agents.distill import next_distillation
 from pixie.agents.model import ATTEMPTS, model_for
 from pixie.agents.quoting import Passage, read_passage
 from pixie.agents.run import Run, night_after
-from pixie.language.llm import client
 from pixie.language.llm.budget import may_condense_a_few
 from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.condensing import MESSAGES_A_CALL, Condensed, condense
 from pixie.language.llm.grounding import Refusal
+from pixie.language.llm.record import Purpose
 from pixie.memory.node import RULES, Content, Entry
 from pixie.memory.short_term import ShortTerm
 from pixie.memory.statement import Statement
@@ -124,7 +124,7 @@ def _tally(db: Db, run: Run, done: Sequence[Digested], *, retried: int) -> None:
     kept = sum(one.by != RULES for each in done for one in each.statements)
     fallbacks = [each.message.id for each in done if each.by == FALLBACK]
     tally = usage.Tally(kept=kept, refused=reasons.total(), fallbacks=len(fallbacks))
-    usage.count(db, run.pair.id, client.Job.CONDENSE, tally)
+    usage.count(db, run.pair.id, Purpose.CONDENSE, tally)
     run.log(log.Kind.CALCULATION, kept=kept, refused=reasons, retried=retried)
     if fallbacks:
         run.log(log.Kind.ERROR, error=FALLBACK, message_ids=fallbacks)

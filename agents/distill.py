@@ -10,9 +10,10 @@ from pixie.agents.observing import observe
 from pixie.agents.rewording import reword
 from pixie.agents.run import Run
 from pixie.ei.vocabulary import Role
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.grounding import Refusal
 from pixie.language.llm.profiles import Worded, word_profiles
+from pixie.language.llm.record import Purpose
 from pixie.memory.node import RULES
 from pixie.memory.profiles import compose
 from pixie.memory.profiles.change import changed_enough, fingerprint
@@ -51,7 +52,7 @@ def distill(run: Run) -> None:
         if changed:
             pairs.change_outlook(db, run.pair.id)
         if model:
-            usage.count(db, run.pair.id, Job.PROFILES, sitting.tally)
+            usage.count(db, run.pair.id, Purpose.PROFILES, sitting.tally)
         run.log(log.Kind.DB_WRITE, written=[PROFILES.key(each) for each in changed])
     run.counts.update(written=len(changed))
 
@@ -64,7 +65,7 @@ class _Distillation:
         self._stored = {(p.observer, p.facet): p for p in PROFILES.load(db, run.pair.id)}
         self._composed = _composed(self.materials, run.now)
         self._outdated = profiles.superseded_messages(db, run.pair.id)
-        self._may_ask = run.claim.forced or usage.affordable(db, run.pair.id, Job.PROFILES)
+        self._may_ask = run.claim.forced or usage.affordable(db, run.pair.id, Purpose.PROFILES)
 
     def by_rules(self) -> list[StoredProfile]:
         stored = {key: each.text for key, each in self._stored.items()}

@@ -5,7 +5,8 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from pixie.agents.run import Run
-from pixie.language.llm.client import LanguageModel, Usage
+from pixie.language.llm.client import LanguageModel
+from pixie.language.llm.record import Usage
 from pixie.store import log, usage
 from pixie.store.jobs import Lane, lane_of
 from pixie.turn.services import Services
@@ -54,5 +55,8 @@ def _account(run: Run, call: Usage) -> None:
     with run.write() as db:
         usage.record(db, run.pair.id, run.claim.job, call)
         run.log(
-            log.Kind.TOKEN, purpose=call.job, prompt=call.prompt_tokens, answer=call.answer_tokens
+            log.Kind.TOKEN,
+            purpose=call.purpose,
+            prompt=call.prompt_tokens,
+            answer=call.answer_tokens,
         )

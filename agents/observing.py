@@ -11,7 +11,8 @@ from pixie.ei.vocabulary import Role
 from pixie.language.encoder import Encoder
 from pixie.language.llm.behaviours import TURNS_A_CALL, Exchange, Observed, find_behaviours
 from pixie.language.llm.clauses import denies
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
+from pixie.language.llm.record import Purpose
 from pixie.memory.profiles.material import Material
 from pixie.store import messages, pairs, usage
 from pixie.store.database import Db
@@ -24,7 +25,7 @@ SAME_BEHAVIOUR = 0.75  # a cosine of the built-in encoder
 def observe(run: Run, model: LanguageModel, materials: Mapping[Role, Material]) -> bool:
     """Read the weightiest turns that are still unread, and say whether there were any."""
     with run.read() as db:
-        if not usage.affordable(db, run.pair.id, Job.BEHAVIOURS):
+        if not usage.affordable(db, run.pair.id, Purpose.BEHAVIOURS):
             return False
         known = {each.message_id: each for each in REACTIONS.load(db, run.pair.id)}
         unread = _unread(db, run, known, materials.values())
@@ -41,7 +42,7 @@ def observe(run: Run, model: LanguageModel, materials: Mapping[Role, Material]) 
     tally = usage.Tally(kept=len(shown), refused=len(seen.refused), fallbacks=given_up)
     with run.write() as db:
         REACTIONS.put(db, run.pair.id, read)
-        usage.count(db, run.pair.id, Job.BEHAVIOURS, tally)
+        usage.count(db, run.pair.id, Purpose.BEHAVIOURS, tally)
         pairs.mark_dirty(db, run.pair.id)
     run.counts.update(observed=len(shown))
     return True

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from pixie.agents.run import Run
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
+from pixie.language.llm.record import Purpose
 from pixie.language.llm.resolutions import Draft, word_resolutions
 from pixie.regulation.resolution import Force, Resolution
 from pixie.store import pairs, usage
@@ -22,7 +23,9 @@ def _mark(resolution: Resolution) -> str:
 def reword(run: Run, model: LanguageModel) -> None:
     with run.read() as db:
         due = _due(db, run.pair.id)
-        if not due or not (run.claim.forced or usage.affordable(db, run.pair.id, Job.RESOLUTIONS)):
+        if not due or not (
+            run.claim.forced or usage.affordable(db, run.pair.id, Purpose.RESOLUTIONS)
+        ):
             return
     language = language_of(" ".join(f"{each.text} {each.reason}" for each in due))
     drafts = [Draft(each.text, each.reason) for each in due]
@@ -31,7 +34,7 @@ def reword(run: Run, model: LanguageModel) -> None:
     with run.write() as db:
         REWORDINGS.put(db, run.pair.id, [Rewording(_mark(each)) for each in due])
         tally = usage.Tally(kept=len(worded), refused=len(due) - len(worded))
-        usage.count(db, run.pair.id, Job.RESOLUTIONS, tally)
+        usage.count(db, run.pair.id, Purpose.RESOLUTIONS, tally)
         _save(db, run.pair.id, worded)
     run.counts.update(reworded=len(worded))
 

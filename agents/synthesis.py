@@ -6,8 +6,9 @@ from datetime import datetime
 
 from pixie.agents.graphs import reading_graph, rewriting_graph
 from pixie.agents.run import Run, night_after
-from pixie.language.llm import client, synthesis
+from pixie.language.llm import synthesis
 from pixie.language.llm.client import LanguageModel
+from pixie.language.llm.record import Purpose
 from pixie.memory.graph import Graph
 from pixie.memory.node import Node, State
 from pixie.memory.promotion import to_sources
@@ -27,7 +28,7 @@ def link_a_return(run: Run, model: LanguageModel) -> None:
     """Of the memories that came back together, the one closest to the new talk gets a link."""
     with run.read() as db:
         returns = [each for each in RETURNS.load(db, run.pair.id) if not each.link_tried]
-        if not returns or not usage.affordable(db, run.pair.id, client.Job.SYNTHESIS):
+        if not returns or not usage.affordable(db, run.pair.id, Purpose.SYNTHESIS):
             return
     with reading_graph(run) as (_, graph):
         sources = _closest(graph, returns, run)

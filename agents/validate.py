@@ -12,9 +12,9 @@ from pixie.agents.model import model_for
 from pixie.agents.run import Run
 from pixie.agents.synthesis import link_a_return
 from pixie.ei.vocabulary import Role
-from pixie.language.llm import client
 from pixie.language.llm.client import LanguageModel
-from pixie.language.llm.contradictions import Judgement, Skill, Succession, check_skill, judge
+from pixie.language.llm.contradictions import Judgement, Succession, check_skill, judge
+from pixie.language.llm.record import Purpose, Skill
 from pixie.memory.graph import Graph
 from pixie.memory.node import Node, State
 from pixie.memory.thresholds import Thresholds
@@ -52,7 +52,7 @@ def _pass_the_gate(run: Run, model: LanguageModel) -> bool:
     """Judge one batch, and say whether all is judged that this model can judge."""
     with reading_graph(run) as (db, graph):
         batch = _next_batch(db, run, graph)
-        affordable = usage.affordable(db, run.pair.id, client.Job.CONTRADICTIONS)
+        affordable = usage.affordable(db, run.pair.id, Purpose.CONTRADICTIONS)
     # What has to wait is taken up with the next promotion, and so goes in a fuller call.
     if batch.rivals and not (affordable or (run.claim.forced and batch.last)):
         _decline(run, waits_for_budget=True)

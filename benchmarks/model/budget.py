@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 from pixie import Pixie
 from pixie.agents.runner import perform
 from pixie.home import Home
-from pixie.language.llm.client import Job as Purpose
+from pixie.language.llm.record import Purpose
 from pixie.store import pairs, usage
 from pixie.store.database import sql
 from pixie.store.jobs import Job

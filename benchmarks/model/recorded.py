@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from pixie.language.llm.budget import Spent
-from pixie.language.llm.client import Job, LanguageModel, Prompt, Reply, Usage
+from pixie.language.llm.client import LanguageModel, Prompt, Reply
+from pixie.language.llm.record import Purpose, Usage
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,10 @@ class RecordedModel(LanguageModel):
 
 class Bill:
     def __init__(self) -> None:
-        self.by_job: dict[Job, Spent] = {}
+        self.by_job: dict[Purpose, Spent] = {}
 
     def add(self, usage: Usage) -> None:
-        self.by_job[usage.job] = self.by_job.get(usage.job, Spent()).plus(usage)
+        self.by_job[usage.purpose] = self.by_job.get(usage.purpose, Spent()).plus(usage)
 
     def show(self, scale: float = 1) -> None:
         for job, spent in self.by_job.items():

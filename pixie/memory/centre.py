@@ -27,4 +27,5 @@ class Centre:
 
     def closeness(self, cosines: Vectors) -> Vectors:
         """Scale the cosines of vectors without the centre: 0 is unrelated, 1 identical."""
-        return np.maximum(cosines - self.floor, 0) / (1 - self.floor)
+        scaled: Vectors = np.maximum(cosines - self.floor, 0) / (1 - self.floor)
+        return scaled

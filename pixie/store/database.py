@@ -95,7 +95,7 @@ class Database:
 
 
 def _refuse_if_closed(connection: psycopg.Connection, *_: object) -> None:
-    """An idle connection has nothing to read unless it has ended. A ping would cost a round trip."""
+    """An idle connection has nothing to read unless it has ended. A ping would take longer."""
     if wait([connection.fileno()], timeout=0):
         raise DisconnectionError
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from pixie.language.llm.contradictions import Skill
+from pixie.language.llm.record import Skill
 from pixie.memory.node import Node, State
 from pixie.store import nodes
 from pixie.store.database import Db, sql

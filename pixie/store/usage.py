@@ -3,8 +3,9 @@
 from dataclasses import astuple, dataclass
 from operator import add
 
-from pixie.language.llm import budget, client
+from pixie.language.llm import budget
 from pixie.language.llm.budget import Spent
+from pixie.language.llm.record import Purpose, Usage
 from pixie.store import messages
 from pixie.store.database import Db, sql
 from pixie.store.jobs import Job
@@ -26,7 +27,7 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class _Account:
-    purpose: client.Job
+    purpose: Purpose
     tally: Tally
 
 
@@ -34,7 +35,7 @@ _SHELF = "model_usage"
 _ACCOUNTS = Shelf(_SHELF, _Account, lambda account: account.purpose, lambda account: ())
 
 
-def tallies(db: Db, pair_id: int | None = None) -> dict[client.Job, Tally]:
+def tallies(db: Db, pair_id: int | None = None) -> dict[Purpose, Tally]:
     """Return what the model has done for each purpose, for one pair or for all there are."""
     sums = ", ".join(
         f"sum(CAST(document -> 'tally' -> '{name}' AS bigint))" for name in Tally.__slots__
@@ -45,25 +46,25 @@ def tallies(db: Db, pair_id: int | None = None) -> dict[client.Job, Tally]:
         GROUP BY key ORDER BY key
     """
     rows = sql(db, query, pair=pair_id)
-    return {client.Job(purpose): Tally(*map(int, counts)) for purpose, *counts in rows}
+    return {Purpose(purpose): Tally(*map(int, counts)) for purpose, *counts in rows}
 
 
-def spent(db: Db, pair_id: int) -> dict[client.Job, Spent]:
+def spent(db: Db, pair_id: int) -> dict[Purpose, Spent]:
     return {job: Spent(t.calls, t.prompt_tokens) for job, t in tallies(db, pair_id).items()}
 
 
-def affordable(db: Db, pair_id: int, purpose: client.Job) -> bool:
+def affordable(db: Db, pair_id: int, purpose: Purpose) -> bool:
     return budget.affordable(purpose, spent(db, pair_id), messages.count(db, pair_id))
 
 
-def count(db: Db, pair_id: int, purpose: client.Job, more: Tally) -> None:
+def count(db: Db, pair_id: int, purpose: Purpose, more: Tally) -> None:
     """The caller holds the pair's mind."""
     before = tallies(db, pair_id).get(purpose, Tally())
     _ACCOUNTS.put(db, pair_id, [_Account(purpose, before + more)])
 
 
-def record(db: Db, pair_id: int, job: Job, call: client.Usage) -> None:
-    count(db, pair_id, call.job, Tally(1, call.prompt_tokens, call.answer_tokens))
+def record(db: Db, pair_id: int, job: Job, call: Usage) -> None:
+    count(db, pair_id, call.purpose, Tally(1, call.prompt_tokens, call.answer_tokens))
     counted = """
         INSERT INTO jobs (job, calls, prompt_tokens, answer_tokens) VALUES (:job, 1, :asked, :said)
         ON CONFLICT (job) DO UPDATE SET calls = jobs.calls + 1,

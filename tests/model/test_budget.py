@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import product
 
 from benchmarks.model.budget import replay
-from pixie.language.llm.client import Job as Purpose
+from pixie.language.llm.record import Purpose
 
 THINGS = "pottery sailing chess baking gardening climbing knitting fencing rowing drawing".split()
 PLACES = "Kiel Porto Leeds Graz Turin Lyon".split()

@@ -7,7 +7,7 @@ from pixie.agents import model
 from pixie.agents.digest import FALLBACK
 from pixie.agents.runner import perform
 from pixie.language.llm import watch
-from pixie.language.llm.client import Job as Purpose
+from pixie.language.llm.record import Purpose
 from pixie.memory.node import RULES, State
 from pixie.store import markers
 from pixie.store.jobs import Job

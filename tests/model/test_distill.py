@@ -6,7 +6,7 @@ from pixie.agents import rewording
 from pixie.agents.model import ATTEMPTS
 from pixie.agents.runner import perform
 from pixie.language.llm import budget
-from pixie.language.llm.client import Job as Purpose
+from pixie.language.llm.record import Purpose
 from pixie.memory.node import RULES
 from pixie.store import pairs, reactions
 from pixie.store.jobs import Job

@@ -4,8 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pixie.language.llm import client
-from pixie.language.llm.contradictions import Skill
+from pixie.language.llm.record import Purpose, Skill, Usage
 from pixie.store import gate, pairs, usage, work
 from pixie.store.jobs import Job
 from pixie.turn.services import Services
@@ -87,8 +86,8 @@ def test_parked_work_is_listed_counted_and_retried(chat, services, gather):
 def test_it_shows_what_a_model_has_cost_and_whether_it_is_believed(chat, services, gather, capsys):
     pair = request(chat, services)
     with services.database.transaction() as db:
-        usage.record(db, pair, Job.DIGEST, client.Usage(client.Job.CONDENSE, 1200, 80))
-        usage.count(db, pair, client.Job.CONDENSE, usage.Tally(refused=2, fallbacks=3))
+        usage.record(db, pair, Job.DIGEST, Usage(Purpose.CONDENSE, 1200, 80))
+        usage.count(db, pair, Purpose.CONDENSE, usage.Tally(refused=2, fallbacks=3))
         gate.SKILLS.put(db, pair, [gate.Checked("small", Skill(12, 0, 1, 0))])
 
     with closing(Services(services.settings.model_copy(update={"model": "small"}))) as modelled:

@@ -1,5 +1,6 @@
 """The `pixie` command. Each command imports what it needs itself, so that all start quickly."""
 
+import gc
 import sys
 from typing import Any
 
@@ -49,7 +50,11 @@ for _panel, _commands in _PANELS.items():
 
 
 def main() -> None:
+    # Else a quarter of a short command's time goes into searching its imports for garbage.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="pixie")
     except PixieError as error:
         sys.exit(f"pixie: {error}")
+    finally:
+        gc.freeze()

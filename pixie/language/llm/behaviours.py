@@ -10,9 +10,10 @@ from pydantic import BaseModel
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role, Signal
 from pixie.language.llm import lexicon
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.grounding import Source
 from pixie.language.llm.numbered import Item, Task, Text
+from pixie.language.llm.record import Purpose
 from pixie.language.llm.tokens import excerpt
 from pixie.memory.extraction import wordlists
 from pixie.memory.profiles.material import Behaviour
@@ -64,7 +65,7 @@ def _task(instructions: str, *examples: tuple[str, str]) -> Task[_Reaction]:
         (Item(item, cue=item.rpartition("): ")[2]), _Reaction(behaviour=answer))
         for item, answer in examples
     ]
-    return Task(Job.BEHAVIOURS, instructions, shown, _Reaction, 40, TURNS_A_CALL)
+    return Task(Purpose.BEHAVIOURS, instructions, shown, _Reaction, 40, TURNS_A_CALL)
 
 
 _TASKS = {

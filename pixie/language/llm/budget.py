@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pixie.language.llm.client import Job, Usage
+from pixie.language.llm.record import Purpose, Usage
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,33 +25,33 @@ CALLS = 10
 CONDENSING_CALLS = 6  # what talk in sessions needs; talk in drips would take a call for each drip
 # Each share is a ceiling, so that no job takes the last call from all the others.
 _SHARES = {
-    Job.PROFILES: Spent(2.5, 4_000),
-    Job.BEHAVIOURS: Spent(1, 1_400),
-    Job.CONTRADICTIONS: Spent(1.5, 1_000),
-    Job.RESOLUTIONS: Spent(0.4, 200),
-    Job.SYNTHESIS: Spent(0.4, 200),
+    Purpose.PROFILES: Spent(2.5, 4_000),
+    Purpose.BEHAVIOURS: Spent(1, 1_400),
+    Purpose.CONTRADICTIONS: Spent(1.5, 1_000),
+    Purpose.RESOLUTIONS: Spent(0.4, 200),
+    Purpose.SYNTHESIS: Spent(0.4, 200),
 }
 
 
-def affordable(job: Job, spent: Mapping[Job, Spent], messages: int) -> bool:
+def affordable(purpose: Purpose, spent: Mapping[Purpose, Spent], messages: int) -> bool:
     """Tell whether a job may call now, given what each has `spent` on a pair's `messages`.
 
     Condensing keeps to its own allowance and never waits. A new pair has the budget of 100
     messages in advance, so that it soon has profiles.
     """
-    if job not in _SHARES:
+    if purpose not in _SHARES:
         return True
     hundreds = max(messages, 100) / 100
     total = Spent(
         sum(part.calls for part in spent.values()),
         sum(part.prompt_tokens for part in spent.values()),
     )
-    own = spent.get(job, Spent())
-    return total.is_under(OPTIONAL_UNTIL, hundreds) and own.is_under(_SHARES[job], hundreds)
+    own = spent.get(purpose, Spent())
+    return total.is_under(OPTIONAL_UNTIL, hundreds) and own.is_under(_SHARES[purpose], hundreds)
 
 
-def may_condense_a_few(spent: Mapping[Job, Spent], messages: int) -> bool:
+def may_condense_a_few(spent: Mapping[Purpose, Spent], messages: int) -> bool:
     """Tell whether a call for less than a full batch leaves room for the one that must follow."""
     hundreds = max(messages, 100) / 100
-    own, total = spent.get(Job.CONDENSE, Spent()).calls, sum(p.calls for p in spent.values())
+    own, total = spent.get(Purpose.CONDENSE, Spent()).calls, sum(p.calls for p in spent.values())
     return own < CONDENSING_CALLS * hundreds and total + 2 <= CALLS * hundreds

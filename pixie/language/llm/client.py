@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any, cast
 
 import ollama
 
 from pixie.errors import InvalidInput, Unavailable
+from pixie.language.llm.record import Purpose, Usage
 from pixie.language.llm.server import Rejected, connect, plain_errors
 from pixie.language.llm.tokens import token_ceiling
 from pixie.language.llm.watch import Watch
@@ -23,30 +23,11 @@ TEMPERATURE = 0.2
 MAX_BYTES_A_TOKEN = 64  # a server that sends more than this has ignored the output limit
 
 
-class Job(StrEnum):
-    CONDENSE = "condense"
-    PROFILES = "profiles"
-    BEHAVIOURS = "behaviours"
-    RESOLUTIONS = "resolutions"
-    CONTRADICTIONS = "contradictions"
-    SKILL_CHECK = "skill_check"
-    SYNTHESIS = "synthesis"
-
-
-@dataclass(frozen=True, slots=True)
-class Usage:
-    """One call. The counts are the server's, and 0 if it broke off before it gave them."""
-
-    job: Job
-    prompt_tokens: int
-    answer_tokens: int
-
-
 @dataclass(frozen=True, slots=True)
 class Prompt:
     """`example` is a question and its answer, from which a small model learns the task."""
 
-    job: Job
+    purpose: Purpose
     instructions: str
     example: tuple[str, str] | None
     question: str
@@ -94,12 +75,12 @@ class LanguageModel:
     def ask(self, prompt: Prompt) -> Reply:
         """Raise `Unavailable` if it is worth waiting, and `Rejected` if it is not."""
         if self.room(prompt) < 0:
-            raise Rejected(f"A {prompt.job} prompt does not fit into {self.window} tokens.")
+            raise Rejected(f"A {prompt.purpose} prompt does not fit into {self.window} tokens.")
         self.before_call()
         with plain_errors(self.name):
             self._probe()
             text, last = self._listen(prompt)
-        self.on_usage(Usage(prompt.job, last.prompt_eval_count or 0, last.eval_count or 0))
+        self.on_usage(Usage(prompt.purpose, last.prompt_eval_count or 0, last.eval_count or 0))
         return Reply(text, finished=bool(last.done) and last.done_reason == "stop")
 
     @property

@@ -11,10 +11,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pixie.language.encoder import Encoder
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.grounding import Refusal
 from pixie.language.llm.notes import Said
 from pixie.language.llm.numbered import Item, Task, Text
+from pixie.language.llm.record import Purpose
 from pixie.language.llm.tokens import token_ceiling
 from pixie.memory.extraction import wordlists
 from pixie.memory.extraction.nouns import Nouns, tag
@@ -77,7 +78,7 @@ def _item(speaker: str, text: str) -> Item:
 
 def _task(instructions: str, *examples: tuple[str, _Note]) -> Task[_Note]:
     shown = [(_item(*line.split(": ", 1)), note) for line, note in examples]
-    return Task(Job.CONDENSE, instructions, shown, _Note, 24, MESSAGES_A_CALL, echo=0.8)
+    return Task(Purpose.CONDENSE, instructions, shown, _Note, 24, MESSAGES_A_CALL, echo=0.8)
 
 
 _TASKS = {

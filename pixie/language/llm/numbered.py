@@ -8,7 +8,8 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, StringConstraints, ValidationError
 
-from pixie.language.llm.client import Job, LanguageModel, Prompt
+from pixie.language.llm.client import LanguageModel, Prompt
+from pixie.language.llm.record import Purpose
 from pixie.language.llm.server import Rejected
 from pixie.language.llm.tokens import token_ceiling
 
@@ -63,7 +64,7 @@ class Item:
 class Task(Generic[Answer]):
     """A question that is put for each item. `answer_tokens` is what one answer needs at least."""
 
-    job: Job
+    purpose: Purpose
     instructions: str
     examples: Sequence[tuple[Item, Answer]]
     answer: type[Answer]
@@ -90,7 +91,7 @@ class Task(Generic[Answer]):
         schema = {"type": "object", "properties": parts, "required": list(parts)}
         question = _listed([item.text for item in items])
         allowance = sum(map(self._allowance, items)) + _NUMBER_TOKENS
-        return Prompt(self.job, self.instructions, self._example(), question, schema, allowance)
+        return Prompt(self.purpose, self.instructions, self._example(), question, schema, allowance)
 
     def _example(self) -> tuple[str, str] | None:
         if not self.examples:

@@ -8,10 +8,11 @@ from pydantic import BaseModel
 
 from pixie.ei.vocabulary import Role
 from pixie.language.encoder import Encoder
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.grounding import Refusal
 from pixie.language.llm.numbered import Item, Task, Text
 from pixie.language.llm.portraits import Sitting
+from pixie.language.llm.record import Purpose
 from pixie.language.llm.tokens import excerpt, token_ceiling
 from pixie.memory.profiles.composition import compose
 from pixie.memory.profiles.material import Facet, Material, Profile, select
@@ -59,7 +60,7 @@ class _Portrait(BaseModel):
 
 def _task(instructions: str, notes: str, profile: str) -> Task[_Portrait]:
     shown = [(Item(notes, cue=notes), _Portrait(profile=profile))]
-    return Task(Job.PROFILES, instructions, shown, _Portrait, 110, most_items=10, echo=0.3)
+    return Task(Purpose.PROFILES, instructions, shown, _Portrait, 110, most_items=10, echo=0.3)
 
 
 _TASKS = {

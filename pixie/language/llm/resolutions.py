@@ -8,9 +8,10 @@ from pydantic import BaseModel
 from pixie.language.encoder import Encoder
 from pixie.language.llm import lexicon
 from pixie.language.llm.clauses import denies
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.grounding import Source, cosine
 from pixie.language.llm.numbered import Item, Task, Text
+from pixie.language.llm.record import Purpose
 from pixie.text.languages import Language
 from pixie.text.words import words
 
@@ -39,7 +40,7 @@ class _Worded(BaseModel):
 
 def _task(instructions: str, item: str, answer: str) -> Task[_Worded]:
     shown = [(Item(item), _Worded(resolution=answer))]
-    return Task(Job.RESOLUTIONS, instructions, shown, _Worded, 40, most_items=8, echo=1)
+    return Task(Purpose.RESOLUTIONS, instructions, shown, _Worded, 40, most_items=8, echo=1)
 
 
 _TASKS = {

@@ -6,9 +6,10 @@ from pydantic import BaseModel
 
 from pixie.language.encoder import Encoder
 from pixie.language.llm import lexicon
-from pixie.language.llm.client import Job, LanguageModel
+from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.grounding import Source, mentions
 from pixie.language.llm.numbered import Item, Task, Text
+from pixie.language.llm.record import Purpose
 from pixie.memory.extraction import wordlists
 from pixie.text.languages import Language
 from pixie.text.words import words
@@ -30,7 +31,7 @@ class _Link(BaseModel):
 
 def _task(instructions: str, item: str, answer: str) -> Task[_Link]:
     return Task(
-        Job.SYNTHESIS, instructions, [(Item(item), _Link(link=answer))], _Link, 60, 1, echo=1
+        Purpose.SYNTHESIS, instructions, [(Item(item), _Link(link=answer))], _Link, 60, 1, echo=1
     )
 
 

@@ -8,8 +8,9 @@ from pydantic import BaseModel
 
 from pixie.errors import InvalidInput, Unavailable
 from pixie.language.llm.budget import Spent, affordable
-from pixie.language.llm.client import Job, LanguageModel, Usage
+from pixie.language.llm.client import LanguageModel
 from pixie.language.llm.numbered import Item, Task, Text, salvage
+from pixie.language.llm.record import Purpose, Usage
 from pixie.language.llm.server import Rejected
 from pixie.language.llm.tokens import excerpt, token_ceiling
 from tests.stand_in import Fault
@@ -20,7 +21,7 @@ class Note(BaseModel):
     rating: int
 
 
-TASK = Task(Job.CONDENSE, "Write a note on each line, in JSON.", [], Note, 30, most_items=500)
+TASK = Task(Purpose.CONDENSE, "Write a note on each line, in JSON.", [], Note, 30, most_items=500)
 ITEMS = [Item(f"Ana: I keep a secret {animal}.", "Ana") for animal in ("newt", "owl", "yak")]
 PROMPT = TASK.prompt(ITEMS)
 SCRIPTS = [
@@ -60,7 +61,7 @@ def test_the_hook_runs_before_a_call_and_the_usage_is_reported_after(server, mod
     )
     reply = model.ask(PROMPT)
 
-    assert heard == [0, Usage(Job.CONDENSE, server.prompt_tokens, server.count(reply.text))]
+    assert heard == [0, Usage(Purpose.CONDENSE, server.prompt_tokens, server.count(reply.text))]
 
 
 @pytest.mark.parametrize(
@@ -174,13 +175,13 @@ def test_an_excerpt_is_a_beginning_and_shows_that_it_was_cut(text, tokens):
 
 
 def test_optional_work_stops_before_the_budget_is_spent_and_condensing_never():
-    spent = {Job.CONDENSE: Spent(9, 6_000), Job.PROFILES: Spent(5, 7_000)}
+    spent = {Purpose.CONDENSE: Spent(9, 6_000), Purpose.PROFILES: Spent(5, 7_000)}
 
-    assert not affordable(Job.PROFILES, spent, messages=200)
-    assert affordable(Job.PROFILES, spent, messages=220)
-    assert affordable(Job.CONTRADICTIONS, spent, messages=200)
-    assert not affordable(Job.CONTRADICTIONS, spent, messages=150)
-    assert affordable(Job.CONDENSE, spent, messages=1)
+    assert not affordable(Purpose.PROFILES, spent, messages=200)
+    assert affordable(Purpose.PROFILES, spent, messages=220)
+    assert affordable(Purpose.CONTRADICTIONS, spent, messages=200)
+    assert not affordable(Purpose.CONTRADICTIONS, spent, messages=150)
+    assert affordable(Purpose.CONDENSE, spent, messages=1)
 
 
 @pytest.mark.real_model
