@@ -11,6 +11,7 @@ x-environment: &environment
   PIXIE_OLLAMA_URL: ${PIXIE_OLLAMA_URL:-http://ollama:11434}
   PIXIE_UPSTREAM_URL: ${PIXIE_UPSTREAM_URL:-}
   PIXIE_UPSTREAM_KEY: ${PIXIE_UPSTREAM_KEY:-}
+  PIXIE_FLOWER_PORT: ${PIXIE_FLOWER_PORT:-7412}  # for the inspector's link
   PIXIE_MODEL_WINDOW: ${PIXIE_MODEL_WINDOW:-}
 
 x-logging: &logging

@@ -1,6 +1,5 @@
 """What an import needs to know of the imports before it."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -41,12 +40,13 @@ def sort_out(db: Db, pair_id: int, batch: Sequence[Message], *, ids_are_global: 
     stored: dict[str, list[Record]] = defaultdict(list)
     for row in sql(db, query, pair=pair_id, ids=[message.external_id for message in batch]):
         stored[row.external_id].append(row)
-    corrected = {each.replaced for each in AMENDMENTS.load(db, pair_id)}
+    corrected = {(each.external_id, each.replaced) for each in AMENDMENTS.load(db, pair_id)}
     result = Sorted()
     for message in batch:
         others = stored[message.external_id]
-        known = any(_wording(row.text) == _wording(message.text) for row in others)
-        if known or fingerprint(message.external_id, message.text) in corrected:
+        wording = fingerprint(message.text)
+        known = any(fingerprint(row.text) == wording for row in others)
+        if known or (message.external_id, wording) in corrected:
             continue
         place = message.conversation, message.role
         old = [row.id for row in others if ids_are_global and (row.conversation, row.role) == place]
@@ -55,8 +55,3 @@ def sort_out(db: Db, pair_id: int, batch: Sequence[Message], *, ids_are_global: 
         result.edited += bool(old)
         result.beside += bool(others and not old)
     return result
-
-
-def _wording(text: str) -> list[str]:
-    """Editors change spacing and Unicode form when they save a file."""
-    return unicodedata.normalize("NFC", text).split()

@@ -11,6 +11,7 @@ from pixie.regulation.resolution import Resolution
 from pixie.regulation.topics import Topic
 from pixie.store import characters, seeds
 from pixie.store.adaptation import HANDOFFS, Handoff
+from pixie.store.amendments import AMENDMENTS, Amendment
 from pixie.store.characters import Setup
 from pixie.store.database import Db
 from pixie.store.experience import MODULATIONS, StoredModulation
@@ -30,6 +31,7 @@ class Outlook:
     setup: Setup = field(default_factory=Setup)
     modulations: Sequence[StoredModulation] = ()
     handoffs: Sequence[Handoff] = ()  # those whose conversation has not begun
+    amendments: Sequence[Amendment] = ()
 
 
 def load(db: Db, pair: Pair) -> Outlook:
@@ -47,4 +49,5 @@ def load(db: Db, pair: Pair) -> Outlook:
         setup=setup,
         modulations=MODULATIONS.load(db, pair.id),
         handoffs=HANDOFFS.load(db, pair.id),
+        amendments=AMENDMENTS.load(db, pair.id),
     )

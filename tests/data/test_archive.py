@@ -161,7 +161,7 @@ def test_every_shelf_is_found_and_names_its_references_by_the_convention():
         for module in walk_packages(folder.__path__, f"{folder.__name__}."):
             values = vars(import_module(module.name)).values()
             assert {each for each in values if isinstance(each, Shelf)} <= set(shelves())
-    no_ids = {"turns_analysed"}
+    no_ids = {"turns_analysed", "external_id"}
     for shelf in shelves():
         schema = shelf._adapter.json_schema()
         for kind in (schema, *schema.get("$defs", {}).values()):

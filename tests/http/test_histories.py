@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pixie.turn.resent import changes
 from tests.http.support import FrontEnd, eventually, stored
-from tests.library import import_file, new_chat, write_history
+from tests.library import import_file, new_chat, work_off, write_history
 
 CAT, NICE = "My cat is called Mochi.", "What a lovely name for a cat!"
 CITY, FAR = "I live in Lisbon.", "That is far from here."
@@ -166,6 +166,27 @@ def test_a_forgotten_message_does_not_return_with_the_history(front, chat):
     front.send(CAT, NICE, CITY, FAR, JOB, HARD, "Bye.", gets="Bye!")
 
     assert stored(chat) == [CAT, NICE, FAR, JOB, HARD, "Bye.", "Bye!"]
+
+
+@pytest.mark.parametrize(
+    ("talk", "resent", "after"),
+    [
+        ([FAR, JOB, HARD], [FAR, JOB, HARD, "Bye."], [FAR, JOB, HARD, "Bye."]),
+        ([FAR], [FAR, "Bye."], [FAR, "Bye."]),
+        ([FAR], [], []),
+        ([FAR, JOB, HARD], [FAR, JOB, HARD, CITY], [FAR, JOB, HARD, CITY]),
+    ],
+)
+def test_a_correction_stands_although_the_front_end_resends_the_old_words(
+    front, chat, talk, resent, after
+):
+    front.talk(CAT, NICE, CITY, *talk)
+    work_off(chat)
+    wrong = next(memory for memory in chat.views.memories() if memory.text == CITY)
+    chat.data.correct_memory(wrong.id, "I live in Porto.")
+    front.send(CAT, NICE, CITY, *resent, gets="I see.")
+
+    assert stored(chat) == [CAT, NICE, "I live in Porto.", *after, "I see."]
 
 
 @pytest.mark.parametrize("kept", [[], ["What a "]])

@@ -79,7 +79,8 @@ def _ways(behaviours: Sequence[Behaviour]) -> list[Cited]:
             repeats_verb = bool(unlike) and unlike[-1][:1] == said[:1]
             ways.append(Cited(" ".join(said[repeats_verb:]), behaviour.message_ids[:3]))
             unlike.append(said)
-    return ways
+    # Without the comma, "with advice and joy with jokes" reads as "with advice and joy".
+    return [way._replace(text=f"{way.text},") if way in ways[-2:-1] else way for way in ways]
 
 
 def _about_family(material: Material) -> list[Node]:

@@ -29,6 +29,7 @@ _DANGLING = re.compile(
 )
 _STARTS_WITH_SELF = re.compile(r"(?:\w+,? )?(?:i|im|my|we|ich|wir|meine?|unsere?)\b", re.IGNORECASE)
 _STARTS_WITH_OWN = re.compile(r"(?:my|mein\w*) ", re.IGNORECASE)  # "my dogs" tells nothing
+_ADDRESSING = re.compile(r"\b(?:your?|dein\w*|dich|dir)\b", re.IGNORECASE)  # it is about the other
 _SHOWING = re.compile(r"\b(?:pics?|pictures?|photos?|check out|foto|bild)\b", re.IGNORECASE)
 _M = TypeVar("_M", bound=Memory)
 
@@ -67,7 +68,7 @@ class Draft:
     def quote(self, text: str, message_ids: tuple[int, ...] = ()) -> Cited:
         """Return words as one marked, bounded piece of a single line."""
         pieces = (_FULL_STOP.sub("", piece) for piece in split_sentences(text[: 4 * LONGEST_QUOTE]))
-        line = " ".join("; ".join(pieces).replace("; (", " (").translate(_PLAIN).split())
+        line = " ".join(" – ".join(pieces).replace(" – (", " (").translate(_PLAIN).split())
         if len(line) > LONGEST_QUOTE:
             line = line[:LONGEST_QUOTE].rsplit(" ", 1)[0].rstrip(",;:-–— ") + " […]"
         return Cited(_MARKS.say(self._language, text=line), message_ids)
@@ -118,6 +119,7 @@ def clarity(memory: Memory) -> float:
         + 0.8 * (text.count(" ") < 2 and _STARTS_WITH_OWN.match(text) is not None)
         + 0.4 * (_STARTS_WITH_SELF.match(text) is None)
         + 0.6 * (_SHOWING.search(text) is not None)
+        + 0.6 * (_ADDRESSING.search(text) is not None)
         + max(len(text) - 110, 0) / 80
     )
 

@@ -72,7 +72,7 @@ def correct(
             _rewrite(db, pair, message.id, amended, encoders)
         else:
             erasure.erase_messages(db, pair, [message.id], now)
-    marks = [Amendment(origin.id, fingerprint(each.external_id, each.text)) for each in cited]
+    marks = [Amendment(origin.id, each.external_id, fingerprint(each.text)) for each in cited]
     AMENDMENTS.put(db, pair.id, marks)
     said = replace(origin, reading=encoders[BUILT_IN.name].read([text])[0])
     (vector,) = encoders[pair.embedder.name].embed([text])

@@ -27,6 +27,7 @@ class Exchange:
         """`history` ends with the user's message."""
         with self._lock:
             threads = self._threads()
+            history = threads.as_corrected(history)
             found = changes(history, threads, datetime.now(UTC))
             self._stale = found.stale
             # Erasing makes the cache reload the pair. A replaced reply can wait until the new

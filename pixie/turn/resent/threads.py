@@ -1,10 +1,13 @@
 """A pair's stored conversations, arranged for finding a resent history in them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from weakref import WeakKeyDictionary
 
+from pixie.ei.vocabulary import Role
+from pixie.store.amendments import Amendment, fingerprint
 from pixie.turn.mind import Mind, Said
 from pixie.turn.resent.lines import Line, Stored
 
@@ -35,7 +38,11 @@ def _said_later(one: Stored, other: Stored) -> bool:
 
 
 class Threads:
-    def __init__(self) -> None:
+    def __init__(self, amendments: Sequence[Amendment] = ()) -> None:
+        self._former: defaultdict[str, list[str]] = defaultdict(list)  # fingerprints, by id
+        for each in amendments:
+            self._former[each.external_id].append(each.replaced)
+        self._corrected: dict[tuple[Role, str], tuple[Thread, Stored]] = {}
         self.named: dict[str, Thread] = {}
         self.begun_after: defaultdict[str, list[Thread]] = defaultdict(list)
         self._saying: defaultdict[int, list[tuple[Thread, Stored]]] = defaultdict(list)
@@ -48,7 +55,22 @@ class Threads:
         if thread.messages and thread.messages[0] is message and message.context:
             self.begun_after[message.context].append(thread)
         self._saying[message.line.digest].append((thread, message))
+        for former in self._former.get(message.id, ()):
+            self._corrected[said.role, former] = thread, message
         self.count += 1
+
+    def as_corrected(self, history: Sequence[Line]) -> Sequence[Line]:
+        """A front end goes on sending what the user has corrected in Pixie, which is no edit."""
+        if not self._corrected:
+            return history
+        lines = list(history)
+        for at, line in enumerate(history):
+            if found := self._corrected.get((line.role, fingerprint(line.text))):
+                thread, message = found
+                # At the end of the history it is said anew, unless its reply is being redone.
+                if at < len(history) - 1 or message in thread.messages[-2:]:
+                    lines[at] = message.line
+        return lines
 
     def saying(self, line: Line) -> list[tuple[Thread, Stored]]:
         """Return the messages with these words, oldest first."""
@@ -62,7 +84,8 @@ def threads_of(mind: Mind | None) -> Threads:
     """A mind only grows, and is replaced after an erasure, so its threads are never stale."""
     if mind is None:
         return Threads()
-    threads = _OF_MIND.setdefault(mind, Threads())
+    if (threads := _OF_MIND.get(mind)) is None:
+        threads = _OF_MIND[mind] = Threads(mind.outlook.amendments)
     newest = list(islice(reversed(mind.said.values()), len(mind.said) - threads.count))
     for said in reversed(newest):
         threads.add(said)

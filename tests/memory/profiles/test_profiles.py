@@ -137,7 +137,7 @@ def test_the_characters_core_leads_with_behaviour_and_keeps_its_own_words():
 
     text = compose(Facet.CORE, character).text
 
-    assert text.startswith("Melanie answers sadness with presence and a joke with a joke, and")
+    assert text.startswith("Melanie answers sadness with presence, and a joke with a joke, and")
     assert "“Ask more”" in text
     assert "chess" in text
     assert "midwife" not in text
