@@ -43,6 +43,8 @@ def upgrade() -> None:
         sa.Column("revision", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("outlook", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("epoch", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.Column("erased_in", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.Column("erased_from", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.CheckConstraint("user_id <> '' AND character_id <> ''", name="whole_pair"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("user_id", "character_id"),

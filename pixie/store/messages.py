@@ -22,6 +22,7 @@ from pixie.store.readings import pack, unpack
 from pixie.text.reading import Reading
 
 PAGE = 5000
+_NO_ID = 2**63 - 1  # after all that there are
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +111,7 @@ def _message(row: Record, pair: Pair) -> Message:
 
 
 def in_pages(db: Db, pair: Pair, embedder: str | None) -> Iterator[list[Message]]:
-    """Yield all of a pair's messages in order, without holding all their vectors at once."""
+    """Yield a pair's messages in order, without holding all their vectors at once."""
     after = 0
     which = "AND id > :after ORDER BY id LIMIT :limit"
     while page := _select(db, pair, embedder, which, after=after, limit=PAGE):
@@ -118,12 +119,16 @@ def in_pages(db: Db, pair: Pair, embedder: str | None) -> Iterator[list[Message]
         after = page[-1].id
 
 
-def changed(db: Db, pair: Pair, embedder: str, since: int) -> list[Message]:
-    return _select(db, pair, embedder, "AND revision > :since ORDER BY id", since=since)
+def changed(db: Db, pair: Pair, embedder: str, since: int, first: int = _NO_ID) -> list[Message]:
+    """Return those with a later revision, and all from the id `first` on."""
+    which = """AND id IN (
+        SELECT id FROM messages WHERE pair_id = :pair AND revision > :since UNION
+        SELECT id FROM messages WHERE pair_id = :pair AND id >= :first) ORDER BY id"""
+    return _select(db, pair, embedder, which, since=since, first=first)
 
 
 def latest(
-    db: Db, pair: Pair, limit: int, embedder: str | None = None, before: int = 2**63 - 1
+    db: Db, pair: Pair, limit: int, embedder: str | None = None, before: int = _NO_ID
 ) -> list[Message]:
     """Return the newest perceived messages, oldest first."""
     which = "AND labels IS NOT NULL AND NOT parked AND id < :before ORDER BY id DESC LIMIT :limit"

@@ -66,6 +66,19 @@ def version(db: Db, key: PairKey) -> Version | None:
     return Version(*row) if row else None
 
 
+def note_erasure(db: Db, pair_id: int, first_message: int) -> None:
+    noted = "UPDATE pairs SET erased_in = epoch, erased_from = :first WHERE id = :pair"
+    sql(db, noted, pair=pair_id, first=first_message)
+
+
+def first_erased(db: Db, earlier: Version, now: Version) -> int | None:
+    """Return the first message that went, if one erasure of messages is all that went since."""
+    if not now.continues(earlier._replace(epoch=earlier.epoch + 1)):
+        return None
+    query = "SELECT erased_from FROM pairs WHERE id = :pair AND erased_in = epoch"
+    return sql(db, query, pair=now.pair_id).scalar()
+
+
 def version_of(db: Db, pair: Pair) -> Version:
     found = version(db, pair.key)
     if found is None or found.pair_id != pair.id:

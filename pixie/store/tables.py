@@ -66,7 +66,10 @@ pairs = Table(
     # What caches compare. Each is raised under this row's lock, so in commit order.
     _counter("revision"),  # messages
     _counter("outlook"),  # profiles, resolutions and the other small things that shape a prompt
-    _counter("epoch"),  # erasures
+    _counter("epoch"),  # erasures, and all else after which a cache must start afresh
+    # The last epoch that only erased messages, and the first of them. What came before stands.
+    _counter("erased_in"),
+    _counter("erased_from"),
     UniqueConstraint("user_id", "character_id"),
     CheckConstraint("user_id <> '' AND character_id <> ''", name="whole_pair"),
 )

@@ -6,6 +6,7 @@ so what any process has committed is seen by the next call in any other.
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice, takewhile
 from threading import Lock
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from pixie.memory.graph import Graph
 from pixie.memory.matrix import Matrix
 from pixie.memory.node import RULES, Entry
 from pixie.memory.recall import Document, RecallIndex
+from pixie.memory.recall.transcript import TAIL
 from pixie.store import embedding, entries, messages, nodes, outlook, pairs
 from pixie.store.database import Db
 from pixie.store.messages import Message
@@ -25,6 +27,7 @@ from pixie.text.reading import Reading
 from pixie.turn.recent import Recent
 from pixie.turn.services import Services
 
+LONGEST_REWIND = 24  # messages; well under what `Recent` and its subjects keep
 _NOTHING = -1  # a revision before all others
 _BYTES_A_RECORD = 1200
 
@@ -52,6 +55,7 @@ class Mind:
         self.graph = Graph()
         self.superseded: set[int] = set()  # messages
         self._nodes_of: dict[int, tuple[int, ...]] = {}  # by message
+        self._last_cited = 0  # the newest message that any node rests on
         self.felt: dict[int, Entry] = {}  # the short-term entries that carry an emotion
         self.felt_vectors = Matrix()
         self.outlook = Outlook()
@@ -73,13 +77,49 @@ class Mind:
         elif version.messages != self.version.messages:
             self._take(messages.changed(db, self.pair, self._embedder, self.version.messages), db)
         if version.memories != self.version.memories:
-            self._take_nodes(db)
-            self._take_entries(db)
+            self._take_nodes(db, self.version.memories)
+            self._take_entries(db, self.version.memories)
         if version.outlook != self.version.outlook:
             self.outlook = outlook.load(db, self.pair)
             usable = (m.learnt for m in self.outlook.modulations if m.embedder == self._embedder)
             self.experience = Experience(usable, self._thresholds)
         self.version = version
+
+    def follow_erasure(self, db: Db, version: Version) -> bool:
+        """Go back to before the first erased message, if that is recent, and read on from there.
+
+        Every swipe in a front end erases a reply, and reading a long history takes seconds.
+        """
+        if (first := pairs.first_erased(db, self.version, version)) is None:
+            return False
+        doubtful = list(takewhile(first.__le__, islice(reversed(self.said), LONGEST_REWIND + 1)))
+        if len(doubtful) > LONGEST_REWIND:
+            return False
+        if doubtful:
+            self._rewind(doubtful)
+        self._take(
+            messages.changed(db, self.pair, self._embedder, self.version.messages, first), db
+        )
+        if self._last_cited >= first:
+            self.graph, self._nodes_of, self._last_cited = Graph(), {}, 0
+            self._take_nodes(db, _NOTHING)
+        if any(entry.content.statement.message_id >= first for entry in self.felt.values()):
+            self.felt, self.felt_vectors = {}, Matrix()
+            self._take_entries(db, _NOTHING)
+        self.index.supersede(self.superseded)
+        self.version = self.version._replace(messages=version.messages, outlook=_NOTHING)
+        return True
+
+    def _rewind(self, newest: Sequence[int]) -> None:
+        conversations = {self.said.pop(key).conversation for key in newest}
+        self.keys = {said.external_id: key for key, said in self.said.items()}
+        self.index.rewind(newest[-1], {each: self._ending(each) for each in conversations})
+        self.recent = self.recent.before(newest[-1])
+
+    def _ending(self, conversation: str) -> list[tuple[int, str]]:
+        backwards = reversed(self.said.items())
+        own = ((key, said.text) for key, said in backwards if said.conversation == conversation)
+        return list(islice(own, TAIL))[::-1]
 
     def settle(self) -> None:
         """Take in what this process stored last, unless another had stored something first."""
@@ -106,10 +146,11 @@ class Mind:
             return {m.id: m.reading for m in batch if m.reading}
         return embedding.readings(db, embedder.name, {m.id: m.text for m in batch}) if db else {}
 
-    def _take_nodes(self, db: Db) -> None:
+    def _take_nodes(self, db: Db, since: int) -> None:
         graph = self.graph
-        for node in nodes.catch_up(db, self.pair, graph, self.version.memories):
+        for node in nodes.catch_up(db, self.pair, graph, since):
             statement = node.content.statement
+            self._last_cited = max(self._last_cited, statement.message_id, *node.message_ids)
             if node.sources:
                 continue
             for key in node.message_ids:
@@ -129,8 +170,8 @@ class Mind:
         cited = {key for node in said for key in node.message_ids}
         return {key for key in cited if stale.issuperset(self._nodes_of[key])}
 
-    def _take_entries(self, db: Db) -> None:
-        for entry, vector in entries.changed(db, self.pair, self.version.memories):
+    def _take_entries(self, db: Db, since: int) -> None:
+        for entry, vector in entries.changed(db, self.pair, since):
             if entry.content.labels.emotion not in UNFELT:
                 self.felt[entry.id] = entry
                 self.felt_vectors.add(entry.id, vector)
@@ -149,7 +190,9 @@ class Slot:
         with services.database.snapshot() as db:
             if (version := pairs.version(db, key)) is None:
                 return None
-            if mind is None or not version.continues(mind.version):
+            if not mind or not (
+                version.continues(mind.version) or mind.follow_erasure(db, version)
+            ):
                 mind = Mind(services, pairs.load(db, version.pair_id), version.epoch)
             mind.catch_up(db, version)
         self.mind = mind

@@ -103,6 +103,39 @@ def test_another_process_no_longer_recalls_it(told, servers):
         assert not any("peanuts" in hit.text for hit in same.recall("allergic to peanuts"))
 
 
+@pytest.mark.parametrize("digested", [False, True])
+@pytest.mark.parametrize("which", [0, 1, 2])
+def test_a_recent_erasure_is_followed_without_reading_the_pair_anew(told, servers, which, digested):
+    secret = told.listen(f"I am so scared. {SECRET}")
+    ids = [secret.id, told.replied(secret.id, "I adore quorvitis research.").id]
+    ids.append(told.listen("My sister Lena works at the clinic.").id)
+    if digested:
+        work_off(told)
+    with told.path.minds.open(told.key) as before:
+        told.data.forget_messages([ids[which]])
+
+    with Pixie(servers) as other:
+        fresh = other.pair(*told.key)
+        for question in ("What was I diagnosed with?", "quorvitis", "Where does Lena work?"):
+            found, expected = ([h.text for h in c.recall(question, k=3)] for c in (told, fresh))
+            assert found == expected
+        with told.path.minds.open(told.key) as mind, fresh.path.minds.open(told.key) as read_anew:
+            assert mind is before
+            assert (mind.said, mind.keys) == (read_anew.said, read_anew.keys)
+            assert repr(mind.graph.nodes) == repr(read_anew.graph.nodes)
+            assert (set(mind.felt), mind.outlook) == (set(read_anew.felt), read_anew.outlook)
+            assert mind.recent.turns(datetime.now(UTC)) == read_anew.recent.turns(datetime.now(UTC))
+
+
+def test_two_erasures_in_a_row_are_both_seen(told):
+    first, second = told.listen(SECRET), told.listen("The quorvitis is back.")
+    told.recall("quorvitis")
+    told.data.forget_messages([first.id])
+    told.data.forget_messages([second.id])
+
+    assert not [hit for hit in told.recall("quorvitis") if "quorvitis" in hit.text]
+
+
 def test_a_swiped_reply_leaves_its_turn_and_older_profiles_alone(told):
     profiles = told.views.profiles()
     with freeze_time(datetime.now(UTC) + timedelta(minutes=1), tick=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pixie.memory.recall.document import Document
 from pixie.memory.recall.lexicon import Lexicon
 from pixie.memory.recall.meanings import Meanings
-from pixie.memory.recall.transcript import Transcript
+from pixie.memory.recall.transcript import Endings, Transcript
 from pixie.memory.recall.wording import Wording, checksum, is_question, is_small_talk
 from pixie.memory.thresholds import Thresholds
 from pixie.text.dates import find_dates
@@ -44,6 +44,14 @@ class Corpus:
             wording = Wording.of(text, self.language)
             self.lexicon.add(row, wording, since=row)
 
+    def rewind(self, row: int, endings: Endings) -> None:
+        self.lexicon.rewind(row, map(self.transcript.language, range(row, len(self.transcript))))
+        self.transcript.rewind(row, endings)
+        self.language = self.transcript.language(row - 1)
+        self._attached = {entry for entry in self._attached if entry[0] < row}
+        if self.meanings:
+            self.meanings.rewind(row)
+
     def _put_batch(self, documents: Sequence[Document]) -> None:
         readings: list[tuple[int, Reading]] = []
         for document in documents:
@@ -76,6 +84,7 @@ class Corpus:
             length=len(wording.subjects),
             substance=_substance(wording, fresh, bool(dates)),
             asks=_share_of_questions(document),
+            german=wording.language is Language.GERMAN,
             small_talk=is_small_talk(wording.words),
             dated=bool(dates),
             checksum=checksum(document.text),

@@ -14,6 +14,7 @@ from pixie.memory.recall.query import Query, shortened
 from pixie.memory.recall.ranking import Ranker, Ranking
 from pixie.memory.recall.rows import Flags, Indices
 from pixie.memory.recall.selection import Selection
+from pixie.memory.recall.transcript import Endings
 from pixie.memory.recall.wording import Wording
 from pixie.memory.statement import Names
 from pixie.memory.thresholds import BUILT_IN, Thresholds
@@ -44,6 +45,10 @@ class RecallIndex:
         if key not in self._corpus.transcript.rows:
             raise NotFound(f"Message {key} is not in the index; put it before attaching to it.")
         self._corpus.attach(self._corpus.transcript.rows[key], text, vector)
+
+    def rewind(self, key: int, endings: Endings) -> None:
+        """Forget a message and all that were put after it, as if they never had been."""
+        self._corpus.rewind(self._corpus.transcript.rows[key], endings)
 
     def supersede(self, keys: Iterable[int]) -> None:
         """Set which messages, and no others, only tell what used to be true."""

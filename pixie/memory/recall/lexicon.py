@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -70,7 +71,7 @@ class Lexicon:
         self._by_initial: dict[str, list[str]] = {}  # each in alphabetical order
         self._compounds: list[str] = []  # backwards, to find "Kuchen" in "Apfelkuchen"
         self._languages = Counter[Language]()
-        self._names: set[str] = set()
+        self._names: dict[str, int] = {}  # each with the first row that has it
         self._uses = 0
         self._foreseen: dict[tuple[str, Language], dict[str, int]] = {}
 
@@ -82,7 +83,8 @@ class Lexicon:
         """Note a message's stems, and return how many no row from `since` on has used."""
         self._foreseen.clear()
         self._languages[wording.language] += 1
-        self._names.update(stem(name.lower(), wording.language) for name in wording.particulars)
+        for name in wording.particulars:
+            self._names.setdefault(stem(name.lower(), wording.language), row)
         fresh = 0
         for key in wording.subjects:
             rows = self._rows.get(key)
@@ -106,6 +108,22 @@ class Lexicon:
             if row in rows:
                 rows.remove(row)
                 self._uses -= 1
+
+    def rewind(self, row: int, languages: Iterable[Language]) -> None:
+        """Forget this row and all later ones, which were in these languages."""
+        self._foreseen.clear()
+        self._languages -= Counter(languages)
+        self._names = {name: first for name, first in self._names.items() if first < row}
+        for key in [key for key, rows in self._rows.items() if rows and rows[-1] >= row]:
+            rows = self._rows[key]
+            start = bisect_left(rows, row)
+            self._uses -= len(rows) - start
+            del rows[start:]
+            if not rows:
+                del self._rows[key]
+                self._by_initial[key[:1]].remove(key)
+                with suppress(ValueError):
+                    self._compounds.remove(key[::-1])
 
     def foresee(self, terms: Sequence[Term]) -> None:
         """Do the slow part of the next `find` now."""
@@ -132,7 +150,7 @@ class Lexicon:
             if is_everyday(term.word):
                 rarity = min(rarity, _EVERYDAY_RARITY)
             weights[place] = term.weight * rarity / _EXACT
-            names[place] = not self._names.isdisjoint([key] if key in forms else forms)
+            names[place] = not self._names.keys().isdisjoint([key] if key in forms else forms)
         return Occurrences(weights, presence, names)
 
     def _forms(self, key: str, term: Term) -> dict[str, int]:

@@ -52,6 +52,9 @@ class Meanings:
         self._sum = np.zeros(width)
         self._centre: Vectors | None = None
 
+    def __len__(self) -> int:
+        return len(self._owners)
+
     @property
     def nbytes(self) -> int:
         parts = (self._bytes, self._sentences, self._owners, *self._signs)
@@ -80,6 +83,14 @@ class Meanings:
 
     def remove(self, row: int) -> None:
         self._owners.values[self._owners.values == row] = 0
+
+    def rewind(self, row: int) -> None:
+        """Forget this row and all later ones."""
+        gone = np.flatnonzero(self._owners.values >= row)
+        self._sum -= self._sentences.values["scale"][gone] @ self._unpacked(gone)
+        signs = () if self._centre is None else self._signs
+        for part in (self._bytes, self._sentences, self._owners, *signs):
+            part.drop(gone)
 
     def nearest(self, probe: Vectors, lens: Lens, least: int) -> tuple[Indices, Scores]:
         """Return the rows and closeness of the sentences that are likely to be the closest."""
@@ -166,7 +177,7 @@ class Meanings:
         self._sum += vectors.sum(axis=0)
         added = self._sentences.grow(len(vectors))
         added["scale"] = scales
-        if len(self._owners) > SHORTLIST:
+        if len(self._owners) > SHORTLIST or self._centre is not None:
             self._store_signs()
         return added
 

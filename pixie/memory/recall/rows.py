@@ -40,6 +40,14 @@ class Rows:
         if len(rows):
             self.grow(len(rows))[:] = rows
 
+    def drop(self, places: Indices) -> None:
+        """Remove the rows at these rising places. Only those after the first are moved."""
+        if len(places):
+            kept = np.delete(self.values[places[0] :], places - places[0], axis=0)
+            self.values[places[0] :] = 0
+            self.values = self._buffer[: places[0]]
+            self.extend(kept)
+
 
 def best(scores: NDArray[Any], count: int) -> Indices:
     """Return the positions of the highest scores in rising position; later ones win ties."""

@@ -1,5 +1,6 @@
 """Who said each message and when, and which messages stand around it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -11,11 +12,12 @@ from pixie.ei.vocabulary import Role
 from pixie.memory.recall.document import Document
 from pixie.memory.recall.rows import Indices, Rows, Scores
 from pixie.text.dates import DateMention
+from pixie.text.languages import Language
 
 DAY = timedelta(days=1).total_seconds()
 PAUSE = timedelta(hours=6).total_seconds()  # after this, talk starts afresh
 LONGEST_EPISODE = 60  # messages; an endless thread still changes its subject
-_TAIL, TAIL_LENGTH = 3, 300  # the last messages of a thread, kept to understand the next
+TAIL, TAIL_LENGTH = 3, 300  # the last messages of a thread, kept to understand the next
 _KEY_BYTES, _THREAD_BYTES = 100, 1200
 _MESSAGE = np.dtype(
     [
@@ -30,6 +32,7 @@ _MESSAGE = np.dtype(
         ("checksum", np.uint32),
         ("variant", np.uint32),
         ("by_user", np.bool_),
+        ("german", np.bool_),
         ("small_talk", np.bool_),
         ("dated", np.bool_),
         ("embedded", np.bool_),
@@ -38,6 +41,8 @@ _MESSAGE = np.dtype(
     align=True,
 )
 _EVENT = np.dtype([("row", np.int32), ("start", np.float64), ("end", np.float64)], align=True)
+
+Endings = Mapping[str, Sequence[tuple[int, str]]]  # by conversation: its last keys and texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +112,25 @@ class Transcript:
     def remove_events(self, row: int) -> None:
         self._events.values["row"][self._events.values["row"] == row] = 0
 
+    def language(self, row: int) -> Language:
+        return Language.GERMAN if self["german"][row] else Language.ENGLISH
+
+    def rewind(self, row: int, endings: Endings) -> None:
+        """Forget this row and all later ones. `endings` are how their conversations end now."""
+        for key in self["key"][row:].tolist():
+            del self.rows[key]
+        self._messages.drop(np.arange(row, len(self)))
+        self._events.drop(np.flatnonzero(self._events.values["row"] >= row))
+        self["after"][self["after"] >= row] = 0
+        self.latest = float(self["said_at"].max())
+        for conversation, ending in endings.items():
+            del self._threads[conversation]
+            rows = [(self.rows[key], text[-TAIL_LENGTH:]) for key, text in ending]
+            if tail := [Said(at, float(self["said_at"][at]), text) for at, text in rows]:
+                episode = int(self["episode"][tail[-1].row])
+                count = int(np.count_nonzero(self["episode"] == episode))
+                self._threads[conversation] = _Thread(episode, count, tail)
+
     def tail(self, conversation: str) -> list[Said]:
         thread = self._threads.get(conversation)
         return thread.tail if thread else []
@@ -151,7 +175,7 @@ class Transcript:
         self._join(before, row)
         self["episode"][row] = thread.episode
         thread.count += 1
-        thread.tail = [*thread.tail[1 - _TAIL :], said]
+        thread.tail = [*thread.tail[1 - TAIL :], said]
 
     def _insert(self, row: int, after: int) -> None:
         """Link a message that arrives after its successors did."""

@@ -22,7 +22,9 @@ _FIRST = ("messages", "pairs", "seeds", "documents", "nodes", "entries")
 _LEADING = ("said_at", "role", "shelf", "key", "text", "document")
 _LEFT_OUT = frozenset({"jobs", "staged_vectors"})  # about no pair; work in progress
 # These say where a row is kept and who is working on it, which holds in one database only.
-_LOCAL = frozenset({"pair_id", "user_id", "character_id", "revision", "outlook", "epoch"})
+_LOCAL = frozenset(
+    "pair_id user_id character_id revision outlook epoch erased_in erased_from".split()
+)
 _KEPT_OF_WORK = frozenset({"job", "due_at", "forced"})
 
 TABLES = {

@@ -41,6 +41,7 @@ def erase_messages(db: Db, pair: Pair, ids: Sequence[int], now: datetime) -> For
     if not (gone := messages.by_ids(db, pair, ids)):
         return Forgotten()
     outdate_caches(db, pair)
+    pairs.note_erasure(db, pair.id, gone[0].id)
     withdrawn = memories.withdraw(db, pair, gone, pairs.mark_dirty(db, pair.id))
     if withdrawn.changed_nodes:
         work.request(db, pair.id, {Job.DECAY: now})

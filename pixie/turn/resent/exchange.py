@@ -30,8 +30,8 @@ class Exchange:
             history = threads.as_corrected(history)
             found = changes(history, threads, datetime.now(UTC))
             self._stale = found.stale
-            # Erasing makes the cache reload the pair. A replaced reply can wait until the new
-            # one has been written, but the user's old words must not shape this prompt.
+            # A replaced reply stays until the new one has been written, which may fail. The
+            # user's old words must not shape this prompt.
             if any(message.line.by_user for message in found.stale):
                 self._erase()
             distinct = {line.digest: line for line in history}.values()
@@ -59,7 +59,7 @@ class Exchange:
         with self._lock:
             self._erase()
             if self._erased:
-                self._threads()  # Reload now, while the user reads.
+                self._threads()  # Catch up now, while the user reads.
 
     def _threads(self) -> Threads:
         with self._chat.path.minds.open(self._chat.key) as mind:

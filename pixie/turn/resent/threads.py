@@ -77,15 +77,16 @@ class Threads:
         return self._saying.get(line.digest, [])
 
 
-_OF_MIND: WeakKeyDictionary[Mind, Threads] = WeakKeyDictionary()
+_OF_MIND: WeakKeyDictionary[Mind, tuple[int, Threads]] = WeakKeyDictionary()
 
 
 def threads_of(mind: Mind | None) -> Threads:
-    """A mind only grows, and is replaced after an erasure, so its threads are never stale."""
+    """Within an epoch a mind only grows, so its threads are never stale."""
     if mind is None:
         return Threads()
-    if (threads := _OF_MIND.get(mind)) is None:
-        threads = _OF_MIND[mind] = Threads(mind.outlook.amendments)
+    if mind not in _OF_MIND or _OF_MIND[mind][0] != mind.version.epoch:
+        _OF_MIND[mind] = mind.version.epoch, Threads(mind.outlook.amendments)
+    threads = _OF_MIND[mind][1]
     newest = list(islice(reversed(mind.said.values()), len(mind.said) - threads.count))
     for said in reversed(newest):
         threads.add(said)

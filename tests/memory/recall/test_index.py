@@ -2,6 +2,7 @@ import tracemalloc
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from itertools import count
 
 import numpy as np
 import pytest
@@ -24,6 +25,12 @@ BACKGROUND = [
     "The train was late again.",
     "I'm reading a book on Roman history.",
     "My knee hurts when I climb stairs.",
+]
+SAID = [
+    "My sister Lena flew to Oslo yesterday.",
+    "Where is she now?",
+    "Ich habe einen Apfelkuchen für Lena gebacken. Der Kuchen war gut.",
+    "ok",
 ]
 
 
@@ -352,6 +359,42 @@ def test_loading_at_once_or_one_by_one_gives_the_same_sound_result(messages, que
         keys = {match.key for match in matches}
         assert len(keys) == len(matches) <= k
         assert keys <= {document.key for document in documents}
+
+
+@given(
+    before=st.lists(st.tuples(st.sampled_from(SAID), st.sampled_from("ab")), max_size=8),
+    gone=st.lists(st.tuples(st.sampled_from(SAID), st.sampled_from("abc")), min_size=1, max_size=4),
+    after=st.lists(st.tuples(st.sampled_from(SAID), st.sampled_from("ac")), max_size=3),
+    many=st.booleans(),
+)
+def test_a_rewound_index_is_one_that_never_had_the_last_messages(read, before, gone, after, many):
+    # Between equal texts, rounding would decide.
+    numbers = count()
+    before, gone, after = (
+        [(f"{next(numbers)}: {text}", name) for text, name in part]
+        for part in (before, gone, after)
+    )
+    before = [(f"{BACKGROUND[0]} {BACKGROUND[1]}", "z")] * (124 * many) + before
+    rewound, fresh = Talk(read), Talk(read)
+    for talk in (rewound, fresh):
+        kept = [talk.say(text, conversation=name) for text, name in before]
+    first, *_ = [rewound.say(text, conversation=name, days_ago=2) for text, name in gone]
+    rewound.index.attach(first.key, "Ana owns a zeppelin.", read("Ana owns a zeppelin.").vector)
+    endings = {
+        name: [(d.key, d.text) for d in kept if d.conversation == name][-3:] for _, name in gone
+    }
+    rewound.index.rewind(first.key, endings)
+    del rewound.texts[first.key :]
+    for talk in (rewound, fresh):
+        for text, name in after:
+            talk.reply(text, conversation=name)
+
+    for question in (*SAID, "And the zeppelin?"):
+        found, expected = (
+            {talk.texts[h.key]: h.score for h in talk.index.search(read(question), k=30, now=NOW)}
+            for talk in (rewound, fresh)
+        )
+        assert found == pytest.approx(expected, abs=0.02)
 
 
 def test_most_labelled_live_talk_brings_up_the_right_memory_or_none(encoder):
