@@ -8,6 +8,7 @@ from pixie.store.database import Db, sql
 from pixie.store.jobs import UPSTREAM, Job
 from pixie.store.work import LEASED, SWEEP
 
+COUNTED_UP_TO = 1_000_000  # rows
 _OF_PAIR = "(CAST(:pair AS bigint) IS NULL OR pair_id = :pair)"
 _PENDING = "NOT parked AND (due_at <= :now OR error IS NOT NULL)"
 _PARKED = f"""
@@ -131,8 +132,11 @@ def ineffective_resolutions(db: Db) -> int:
 
 
 def totals(db: Db) -> dict[str, int]:
+    """Counting reads every row, so for a large table PostgreSQL's own estimate is given."""
     counts = (
-        f"(SELECT count(*) FROM {name}) AS {name}"
+        f"""(SELECT CASE WHEN reltuples > {COUNTED_UP_TO} THEN CAST(reltuples AS bigint)
+            ELSE (SELECT count(*) FROM {name}) END
+            FROM pg_class WHERE oid = CAST('{name}' AS regclass)) AS {name}"""
         for name in ("pairs", "messages", "entries", "nodes")
     )
     return dict(sql(db, f"SELECT {', '.join(counts)}").one()._mapping)

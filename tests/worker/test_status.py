@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pixie.language.llm.record import Purpose, Skill, Usage
-from pixie.store import gate, pairs, usage, work
+from pixie.store import backlog, gate, pairs, usage, work
+from pixie.store.database import sql
 from pixie.store.jobs import Job
 from pixie.turn.services import Services
 from pixie.worker import status
@@ -97,3 +98,13 @@ def test_it_shows_what_a_model_has_cost_and_whether_it_is_believed(chat, service
     assert (found.model.refused, found.model.fallbacks, found.model.skill_check) == (2, 3, "failed")
     assert {job.job: job.prompt_tokens for job in found.jobs if job.calls} == {"digest": 1200}
     assert "1,200" in capsys.readouterr().out
+
+
+def test_a_large_table_is_estimated_and_a_small_one_counted(services):
+    with services.database.transaction() as db:
+        sql(db, "UPDATE pg_class SET reltuples = 5000000 WHERE relname = 'nodes'")
+        sql(db, "UPDATE pg_class SET reltuples = 5000 WHERE relname = 'pairs'")
+        totals, counted = backlog.totals(db), sql(db, "SELECT count(*) FROM pairs").scalar()
+        db.rollback()
+
+    assert (totals["nodes"], totals["pairs"]) == (5_000_000, counted)
