@@ -53,14 +53,15 @@ def _traces(found: Entries) -> list[Staged]:
     def trace(entry: Entry, vector: Vectors) -> Staged:
         said = entry.content.statement
         turn = said.message_id if entry.content.observer is Role.USER else None
-        return Staged(entry.id, vector, said.topics, said.entities, turn)
+        return Staged(entry.id, vector, said.topics, said.entities, said.text, turn)
 
     return [trace(*each) for each in found]
 
 
 def _cold(db: Db, run: Run, at: datetime) -> list[Cold]:
+    day = timedelta(days=1)
     return [
-        Cold(n.id, n.vector, n.topics, n.entities, (at - n.cold_at) / timedelta(days=1), n.said_at)
+        Cold(n.id, n.vector, n.topics, n.entities, n.text, (at - n.cold_at) / day, n.said_at)
         for n in nodes.cold(db, run.pair.id, at)
     ]
 

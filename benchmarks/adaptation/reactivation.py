@@ -25,6 +25,7 @@ from pixie.memory.statement import Statement, Utterance
 from pixie.text.reading import Reading
 from pixie.text.words import stems
 
+PLANTED = 12
 RETURNING = 4
 SEEDS = 12
 
@@ -62,11 +63,13 @@ def plant(talk: list[Said], chat: Chat, theme: int, readings: list[Reading], sta
 def wake(old: list[Said], new: list[Said], dice: random.Random) -> dict[int, int | None]:
     """Return the memories that came back, each with the theme that called it."""
     cold = [
-        Cold(n, each.vector, each.topics, each.entities, dice.uniform(0, 180), at)
+        Cold(n, each.vector, each.topics, each.entities, each.text, dice.uniform(0, 180), at)
         for n, (each, _, at, _) in enumerate(old)
     ]
     staged = [
-        Staged(n, s.vector, s.topics, s.entities, s.message_id if role is Role.USER else None)
+        Staged(
+            n, s.vector, s.topics, s.entities, s.text, s.message_id if role is Role.USER else None
+        )
         for n, (s, role, _, _) in enumerate(new)
     ]
     woken: dict[int, int | None] = {}
@@ -113,14 +116,15 @@ def report(data: Path, subjects: list[Theme]) -> None:
     for chat, talk in zip(locomo(data), background(data), strict=True):
         for seed in range(SEEDS):
             dice = random.Random(f"{chat.names.character}{seed}")
-            for name, outcome in outcomes(chat, talk, subjects[seed % 2 :: 2], dice):
+            for name, outcome in outcomes(chat, talk, dice.sample(subjects, PLANTED), dice):
                 results[name].append(outcome)
     for name, values in sorted(results.items()):
         print(f"  {name}: {fmean(values):.1%} of {len(values)}")
 
 
 def main(data: Path) -> None:
-    for name, subjects in (("tuning", themes()), ("held-out", themes("held_out_subjects.txt"))):
+    tuning = themes() + themes("more_subjects.txt")
+    for name, subjects in (("tuning", tuning), ("held-out", themes("held_out_subjects.txt"))):
         print(f"{name} subjects")
         report(data, subjects)
 

@@ -1,10 +1,11 @@
 """Finding the cold memories whose subject has come up again."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from pixie.adaptation.grouping import groups
 from pixie.memory.centre import Centre
 from pixie.memory.thresholds import BUILT_IN, Thresholds
+from pixie.text.fields import fields_of
 from pixie.text.reading import Vectors, unit
 
 SCAN_AT = 20  # staged entries
@@ -22,14 +24,16 @@ USER_TURNS = 2
 COLD_DAYS = 90
 
 # In closeness, where 0 is unrelated and 1 identical. The encoder makes little of names and rare
-# words, so sharing one of those counts as extra closeness.
-LINKED = 0.2
-RADIUS = 0.36
-NARROW = 0.3  # over a cluster's size; a few entries show one side of a subject, and reach less
-ALONE = 0.05  # how much closer a memory has to be if its context does not bear it out
+# words, so sharing one of those, or a field of life, counts as extra closeness.
+LINKED = 0.14
+RADIUS = 0.37
+NARROW = 0.2  # over a cluster's size; a few entries show one side of a subject, and reach less
+ALONE = 0.06  # how much closer a memory has to be if its context does not bear it out
 COMPANION_RANGE = (0.05, 0.35)  # over which a neighbour comes to count in full
-TOPIC_BONUS = 0.15
-ENTITY_BONUS = 0.35
+TOPIC_BONUS = 0.2
+ENTITY_BONUS = 0.6
+FIELD_BONUS = 0.13
+THEME_BONUS = 0.7  # for a field that several of the user's turns in a cluster touch
 
 RARE_SHARE = 0.01  # of the cold nodes; a commoner word earns less of the bonus
 RARE_COUNT = 5
@@ -39,9 +43,10 @@ PRIOR_CLOSENESS = 0.1
 PRIOR_NODES = 50  # so that a few cold nodes do not decide what is ordinary for a pair
 COMPANIONS = 5  # nodes on either side
 SAME_TALK = timedelta(hours=1)
+_FIELD = "field:"  # keeps a field's name apart from the same word as a topic
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Trace:
     """What a scan needs of any memory."""
 
@@ -49,14 +54,19 @@ class Trace:
     vector: Vectors
     topics: Sequence[str]
     entities: Sequence[str]
+    text: str
+
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        return fields_of(self.text)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Staged(Trace):
     user_turn: int | None  # the user's message it was made from; None for the character's
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Cold(Trace):
     cold_days: float
     said_at: datetime
@@ -123,10 +133,11 @@ def _keys(trace: Trace) -> Iterator[tuple[str, float]]:
     for topic in trace.topics:
         yield from ((word, TOPIC_BONUS) for word in topic.replace("-", " ").split())
     yield from ((entity, ENTITY_BONUS) for entity in trace.entities)
+    yield from ((_FIELD + field, FIELD_BONUS) for field in trace.fields)
 
 
 class _Index:
-    """Memories by meaning and by their topics and entities."""
+    """Memories by meaning and by their topics, entities and fields."""
 
     def __init__(self, traces: Sequence[Trace], centre: Centre) -> None:
         self.centre = centre
@@ -135,6 +146,9 @@ class _Index:
         for row, trace in enumerate(traces):
             for key in {key for key, _ in _keys(trace)}:
                 self._rows[key].append(row)
+
+    def having(self, field: str) -> list[int]:
+        return self._rows.get(_FIELD + field, [])
 
     def rarity(self, key: str) -> float:
         rare = max(RARE_COUNT, RARE_SHARE * len(self.vectors))
@@ -165,7 +179,10 @@ class _Archive(_Index):
                 self._excess(centroids @ v.T) for v in (self.vectors, self._settings)
             )
             for cluster, likeness in zip(some, np.maximum(alone - ALONE, in_context), strict=True):
-                likeness += self.bonus(cluster, self.rarity)
+                bonus = self.bonus(cluster, self.rarity)
+                for theme in _themes(cluster):
+                    bonus[self.having(theme)] = THEME_BONUS
+                likeness += bonus
                 inside = np.flatnonzero(likeness >= RADIUS - NARROW / len(cluster))
                 yield cluster, [self._nodes[row] for row in inside.tolist()]
 
@@ -203,11 +220,18 @@ def _clusters(
         index = _Index(batch, archive.centre)
         likeness = index.centre.closeness(index.vectors @ index.vectors.T)
         likeness += np.stack([index.bonus([entry], archive.rarity) for entry in batch])
-        for rows in groups(np.maximum(likeness, likeness.T), LINKED):
+        themed = map(index.having, _themes(batch))
+        for rows in (*groups(np.maximum(likeness, likeness.T), LINKED), *themed):
             cluster = [batch[row] for row in rows]
             turns = {entry.user_turn for entry in cluster} - {None}
             if rows[-1] >= len(known) and len(turns) >= USER_TURNS:
                 yield cluster
+
+
+def _themes(entries: Sequence[Staged]) -> list[str]:
+    touched = {(field, each.user_turn) for each in entries for field in each.fields}
+    turns = Counter(field for field, turn in touched if turn is not None)
+    return sorted(field for field, count in turns.items() if count >= USER_TURNS)
 
 
 def _closest_first(cluster: list[Staged], node: Cold) -> tuple[int, ...]:

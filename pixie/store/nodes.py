@@ -106,13 +106,14 @@ class Dormant(NamedTuple):
     vector: Vectors
     topics: list[str]
     entities: list[str]
+    text: str
     cold_at: datetime
     said_at: datetime
 
 
 def cold(db: Db, pair_id: int, at: datetime) -> list[Dormant]:
     query = """
-        SELECT x.id, vector_send(vector) AS vector, topics, entities, cold_at, m.said_at
+        SELECT x.id, vector_send(vector) AS vector, topics, entities, x.text, cold_at, m.said_at
         FROM nodes x JOIN messages m ON m.id = x.message_id
         WHERE x.pair_id = :pair AND state <> 'superseded' AND cold_at < :at AND sources = '{}'
     """

@@ -24,12 +24,12 @@ def at_cosine(cosine):
     return cosine * X + np.float32((1 - cosine**2) ** 0.5) * Y
 
 
-def entries(count, vector=X, topics=(), entities=(), first=0):
-    return [Staged(n, vector, topics, entities, n) for n in range(first, first + count)]
+def entries(count, vector=X, topics=(), entities=(), first=0, text=""):
+    return [Staged(n, vector, topics, entities, text, n) for n in range(first, first + count)]
 
 
-def node(vector=X, days=90, topics=(), entities=(), id=99, said_at=THEN):
-    return Cold(id, vector, topics, entities, days, said_at)
+def node(vector=X, days=90, topics=(), entities=(), id=99, said_at=THEN, text=""):
+    return Cold(id, vector, topics, entities, text, days, said_at)
 
 
 @pytest.mark.parametrize(("days", "factor"), [(0, 1), (90, 1), (365, 2.4001), (730, 3.0932)])
@@ -45,12 +45,12 @@ def test_five_entries_bring_back_a_node_that_two_do_not():
 
 @pytest.mark.parametrize("turns", [[None] * 5, [1, 1, 1, None, None]])
 def test_a_subject_needs_two_turns_of_the_users(turns):
-    assert not scan([Staged(n, X, (), (), turn) for n, turn in enumerate(turns)], [node()])
+    assert not scan([Staged(n, X, (), (), "", turn) for n, turn in enumerate(turns)], [node()])
 
 
 def test_unrelated_subjects_are_not_averaged_into_one():
     between = (X + Y + Z) / np.float32(3**0.5)
-    singles = [Staged(n, vector, (), (), n) for n, vector in enumerate((X, Y, Z))]
+    singles = [Staged(n, vector, (), (), "", n) for n, vector in enumerate((X, Y, Z))]
     assert not scan(singles, [node(between)])
 
 
@@ -81,8 +81,16 @@ def test_a_node_returns_once_however_many_entries_call_it(count):
 def test_a_reworded_subject_returns_across_languages(encoder):
     old = encoder.embed(["I keep two beehives behind the shed.", "I failed my driving test."])
     new = encoder.embed(["Ich habe wieder Bienen.", "Der Imker bringt mir einen Bienenstock."])
-    staged = [Staged(n, vector, (), (), n) for n, vector in enumerate(new)]
+    staged = [Staged(n, vector, (), (), "", n) for n, vector in enumerate(new)]
     assert [each.node_id for each in scan(staged, [node(old[0], id=0), node(old[1])])] == [0]
+
+
+def test_a_field_of_life_links_what_neither_vectors_nor_words_do():
+    texts = ["It needs a new clutch.", "Das Getriebe macht Geräusche."]
+    staged = [Staged(n, vector, (), (), texts[n], n) for n, vector in enumerate((X, Y))]
+    cold = [node(Z, id=1, text="My mechanic retired."), node(Z, id=2, text="My dentist retired.")]
+    assert [each.node_id for each in scan(staged, cold)] == [1]
+    assert not scan([staged[0], Staged(1, Y, (), (), "I like soup.", 1)], cold)
 
 
 def test_what_all_of_a_pairs_talk_shares_is_no_subject():
@@ -94,8 +102,8 @@ def test_what_all_of_a_pairs_talk_shares_is_no_subject():
 
     cold = [node(said(0, subject), id=0)]
     cold += [node(said(n, own[n]), id=n, said_at=THEN + timedelta(days=n)) for n in range(1, 90)]
-    aimless = [Staged(n, said(n, own[n]), (), (), n) for n in range(90, 99)]
-    returning = [Staged(n, said(n, subject), (), (), n) for n in range(99, 102)]
+    aimless = [Staged(n, said(n, own[n]), (), (), "", n) for n in range(90, 99)]
+    returning = [Staged(n, said(n, subject), (), (), "", n) for n in range(99, 102)]
     assert [each.node_id for each in scan(aimless + returning, cold)] == [0]
 
 

@@ -76,7 +76,8 @@ def _ways(behaviours: Sequence[Behaviour]) -> list[Cited]:
         alike = any(len(set(said) & set(o)) > 0.7 * min(len(said), len(o)) for o in unlike)
         alike = alike or any(said[:3] == other[:3] for other in unlike)  # the same occasion
         if behaviour.count >= RECURRING and not alike and len(ways) < 3:
-            repeats_verb = bool(unlike) and unlike[-1][:1] == said[:1]
+            before = unlike[-1] if unlike else []
+            repeats_verb = before[:1] == said[:1] and {"and", "und"}.isdisjoint(before + said)
             ways.append(Cited(" ".join(said[repeats_verb:]), behaviour.message_ids[:3]))
             unlike.append(said)
     # Without the comma, "with advice and joy with jokes" reads as "with advice and joy".
