@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import ollama
 from filelock import FileLock
@@ -20,6 +21,11 @@ SILENCE_SECONDS = 1800.0  # converting a large model on a CPU reports nothing fo
 _REPO = re.compile(r"\w[\w.-]{0,79}/\w[\w.-]{0,79}", re.ASCII)
 _DESCRIPTIONS = ("*.json", "*.jinja", "tokenizer.model")
 _WEIGHTS = "model*.safetensors"
+# Qwen2's way of cutting text into words. Ollama recognises it by its checksum.
+_KNOWN_SPLIT = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +126,8 @@ def _import(client: ollama.Client, repo: str, name: str) -> None:
     if not any(folder.glob(_WEIGHTS)):
         raise InvalidInput(f"{repo} has no safetensors weights. Choose a repository that does.")
     paths = [path for pattern in (*_DESCRIPTIONS, _WEIGHTS) for path in folder.glob(pattern)]
-    with _fetching(name):
+    with _fetching(name), TemporaryDirectory() as scratch:
+        paths = [_as_ollama_reads_it(path, Path(scratch)) for path in paths]
         steps = client.create(
             name,
             files={path.name: client.create_blob(path) for path in paths},
@@ -130,6 +137,24 @@ def _import(client: ollama.Client, repo: str, name: str) -> None:
             stream=True,
         )
         _show(steps, f"Importing {repo}")
+
+
+def _as_ollama_reads_it(file: Path, scratch: Path) -> Path:
+    """Ollama overlooks the splitting that a byte-level tokenizer has built in, as SmolLM's has.
+
+    It then cuts "it's" into three, and the model answers in kind. So a like rule is spelt out.
+    """
+    if file.name != "tokenizer.json":
+        return file
+    tokenizer = json.loads(file.read_bytes())
+    cutting = tokenizer.get("pre_tokenizer") or {}
+    steps = cutting.get("pretokenizers", [cutting])
+    if not any(step.get("type") == "ByteLevel" and step.get("use_regex", True) for step in steps):
+        return file
+    split = {"type": "Split", "pattern": {"Regex": _KNOWN_SPLIT}}
+    tokenizer["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": [split]}
+    (changed := scratch / file.name).write_text(json.dumps(tokenizer))
+    return changed
 
 
 def _download(repo: str, *patterns: str) -> Path:

@@ -157,7 +157,7 @@ class Mind:
                 if node.id not in (made := self._nodes_of.get(key, ())):
                     self._nodes_of[key] = (*made, node.id)
             if node.content.written_by != RULES:
-                self.index.attach(statement.message_id, statement.text, graph.vectors[node.id])
+                self.index.attach(statement.message_id, statement.text)
         outdated = self._outdated()
         if outdated != self.superseded:
             self.superseded = outdated

@@ -37,9 +37,8 @@ class Corpus:
         for start in range(0, len(ordered), _BATCH):
             self._put_batch(ordered[start : start + _BATCH])
 
-    def attach(self, row: int, text: str, vector: Vectors) -> None:
+    def attach(self, row: int, text: str) -> None:
         if (row, checksum(text)) not in self._attached:
-            self._meanings_for(vector).attach(row, vector)
             self._attached.add((row, checksum(text)))
             wording = Wording.of(text, self.language)
             self.lexicon.add(row, wording, since=row)

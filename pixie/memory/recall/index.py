@@ -18,7 +18,7 @@ from pixie.memory.recall.transcript import Endings
 from pixie.memory.recall.wording import Wording
 from pixie.memory.statement import Names
 from pixie.memory.thresholds import BUILT_IN, Thresholds
-from pixie.text.reading import Reading, Vectors
+from pixie.text.reading import Reading
 
 
 class RecallIndex:
@@ -40,11 +40,11 @@ class RecallIndex:
         """Add messages, or replace them by key. A replaced one keeps its neighbours."""
         self._corpus.put(documents)
 
-    def attach(self, key: int, text: str, vector: Vectors) -> None:
-        """Let a statement that was condensed from a message find it. Repeats change nothing."""
+    def attach(self, key: int, text: str) -> None:
+        """Let the words of a statement that was condensed from a message find it, once."""
         if key not in self._corpus.transcript.rows:
             raise NotFound(f"Message {key} is not in the index; put it before attaching to it.")
-        self._corpus.attach(self._corpus.transcript.rows[key], text, vector)
+        self._corpus.attach(self._corpus.transcript.rows[key], text)
 
     def rewind(self, key: int, endings: Endings) -> None:
         """Forget a message and all that were put after it, as if they never had been."""

@@ -17,7 +17,6 @@ from pixie.text.reading import Reading, Vectors
 SHORTLIST = 256  # the fewest sentences that the scan of sign bits hands on to be compared in full
 _CHUNK = 256  # vectors that are unpacked at once; they stay in the processor's cache
 _SCAN_CHUNK = 1 << 15
-_ATTACHED = -1
 _STATEMENT, _QUESTION, _PLEASANTRY = range(3)
 _SENTENCE = np.dtype(
     [
@@ -78,9 +77,6 @@ class Meanings:
         along = np.concatenate([reading.vectors @ reading.vector for _, reading in readings])
         added["share"] = lengths / np.repeat(np.add.reduceat(lengths * along, starts), counts)
 
-    def attach(self, row: int, vector: Vectors) -> None:
-        self._store(np.array([row]), vector[None])["place"] = _ATTACHED
-
     def remove(self, row: int) -> None:
         self._owners.values[self._owners.values == row] = 0
 
@@ -129,7 +125,6 @@ class Meanings:
             weights = (places[part] == present[:, None]) * shares
             wholes[present] += np.vecmat(weights, self._unpacked(found[part]))
         order = np.argsort(self._products(found, probe[None])[0] - sentences["kind"])
-        order = order[sentences["place"][order] != _ATTACHED]
         closest = dict(zip(places[order].tolist(), sentences["place"][order].tolist(), strict=True))
         return wholes, [closest.get(place) for place in range(len(rows))]
 

@@ -1,4 +1,5 @@
 import json
+from hashlib import sha256
 
 import numpy as np
 import openai
@@ -51,6 +52,18 @@ def test_a_hub_model_is_imported_with_its_turn_markers(server, tmp_path, hub):
     assert set(created["files"]) == {"model.safetensors", "tokenizer_config.json"}
     assert created["template"].endswith("<|im_start|>assistant\n")
     assert "<|im_end|>" in created["parameters"]["stop"]
+
+
+@pytest.mark.parametrize("built_in", [True, False])
+def test_a_tokenizers_built_in_splitting_is_spelt_out_for_ollama(server, tmp_path, hub, built_in):
+    steps = [{"type": "Digits"}, {"type": "ByteLevel", "use_regex": built_in}]
+    given = json.dumps({"pre_tokenizer": {"pretokenizers": steps}}).encode()
+    (hub / "tokenizer.json").write_bytes(given)
+    ensure_model(server.url, "hf:org/tiny", tmp_path)
+
+    sent = dict(server.requests)["/api/create"]["files"]["tokenizer.json"]
+    assert (sent != f"sha256:{sha256(given).hexdigest()}") == built_in
+    assert (hub / "tokenizer.json").read_bytes() == given
 
 
 def test_a_hub_model_that_cannot_chat_is_refused(server, tmp_path, hub):

@@ -125,21 +125,22 @@ def test_an_attached_statement_finds_its_message_and_is_kept_once(talk):
     document, statement = talk.say("Finally did it, up and down!"), "Ana climbed Mount Kenya."
     assert talk.remind("Kenya is in the news.") == []
 
-    talk.index.attach(document.key, statement, talk.read(statement).vector)
+    talk.index.attach(document.key, statement)
     size = talk.index.nbytes
-    talk.index.attach(document.key, statement, talk.read(statement).vector)
+    talk.index.attach(document.key, statement)
     assert talk.remind("Kenya is in the news.") == [document.text]
     assert talk.index.nbytes == size
 
 
 def test_attaching_to_an_unknown_message_is_refused(talk):
     with pytest.raises(NotFound):
-        talk.index.attach(99, "Hello.", talk.read("Hello.").vector)
+        talk.index.attach(99, "Hello.")
 
 
 def test_vectors_of_another_width_are_refused(talk):
+    narrow = Reading.of("Hello.", ("Hello.",), unit(np.ones((1, 8), np.float32)))
     with pytest.raises(ValueError, match="same encoder"):
-        talk.index.attach(0, "Hello.", unit(np.ones(8, np.float32)))
+        talk.index.put([Document(99, Role.USER, "chat", NOW, "Hello.", narrow)])
 
 
 @pytest.mark.parametrize(
@@ -379,7 +380,7 @@ def test_a_rewound_index_is_one_that_never_had_the_last_messages(read, before, g
     for talk in (rewound, fresh):
         kept = [talk.say(text, conversation=name) for text, name in before]
     first, *_ = [rewound.say(text, conversation=name, days_ago=2) for text, name in gone]
-    rewound.index.attach(first.key, "Ana owns a zeppelin.", read("Ana owns a zeppelin.").vector)
+    rewound.index.attach(first.key, "Ana owns a zeppelin.")
     endings = {
         name: [(d.key, d.text) for d in kept if d.conversation == name][-3:] for _, name in gone
     }
