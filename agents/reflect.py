@@ -12,8 +12,8 @@ from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
 from pixie.regulation import gravitation, lifecycle, reflection
 from pixie.regulation import replies as rules
-from pixie.regulation.resolution import Resolution
-from pixie.store import log, messages, outlook, pairs, replies
+from pixie.regulation.resolution import Force, Resolution
+from pixie.store import characters, log, messages, outlook, pairs, replies
 from pixie.store.database import Db
 from pixie.store.jobs import Job
 from pixie.store.messages import Message
@@ -29,8 +29,14 @@ def next_reflection(db: Db, pair: Pair, now: datetime) -> datetime:
     new = replies.count(db, pair.id, reading_at_most=10 * reflection.RUN_AFTER).unreflected
     if new >= reflection.RUN_AFTER:
         return now
-    evaluate = new >= lifecycle.EVALUATED_AFTER
-    return now if evaluate and _any_active(RESOLUTIONS.load(db, pair.id)) else night_after(now)
+    if new < reflection.EARLY_RUN_AFTER:
+        return night_after(now)
+    known = RESOLUTIONS.load(db, pair.id)
+    if new >= lifecycle.EVALUATED_AFTER and _any_active(known):
+        return now
+    latest = replies.beginnings(db, pair.id, reflection.WINDOW)
+    watched = Force.MONOTONY not in characters.load(db, pair.key.character).switched_off
+    return now if watched and reflection.shows_a_new_tic(latest, known) else night_after(now)
 
 
 def reflect(run: Run) -> None:

@@ -1,12 +1,22 @@
 """The reflection run: from a pair's recent messages to findings, resolutions and topics."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 from pixie.ei.vocabulary import Signal
-from pixie.regulation import actions, comparison, feedback, gravitation, health, lifecycle, monotony
+from pixie.regulation import (
+    actions,
+    comparison,
+    feedback,
+    gravitation,
+    health,
+    lifecycle,
+    monotony,
+    surface,
+)
 from pixie.regulation.clusters import DELICATE, usual
 from pixie.regulation.comparison import Difference
 from pixie.regulation.gravitation import Trait
@@ -15,8 +25,10 @@ from pixie.regulation.replies import HostWarning, Message, Reply, replies_of
 from pixie.regulation.resolution import WEAKEST, Dimension, Finding, Force, Resolution, Step
 from pixie.regulation.topics import Topic, admit
 from pixie.text.languages import Language, language_of
+from pixie.text.words import words
 
 RUN_AFTER = 50  # new turns
+EARLY_RUN_AFTER = 5  # if a tic is plain to see
 WINDOW = 50
 FEWEST_REPLIES = 20
 RUT = 0.9
@@ -214,3 +226,15 @@ def _own_rut(finding: Finding, window: Sequence[Reply], resolved: Collection[Dim
         if reply.strategy and reply.cluster == finding.value
     ]
     return len(kept_to) >= monotony.FEWEST_KNOWN and sum(kept_to) >= RUT * len(kept_to)
+
+
+def shows_a_new_tic(beginnings: Sequence[str], resolutions: Sequence[Resolution]) -> bool:
+    """Whether a run would find an opening that no resolution has been about.
+
+    A small model that sees its last reply soon copies it, so the usual run comes too late.
+    """
+    known = {each.value for each in resolutions if each.dimension is Dimension.OPENING}
+    counts = Counter(surface.opening(words(text)) for text in beginnings)
+    most = max((count for opening, count in counts.items() if opening not in known), default=0)
+    alarm = monotony.ALARMS[Dimension.OPENING]
+    return len(beginnings) >= FEWEST_REPLIES and most > alarm * len(beginnings)

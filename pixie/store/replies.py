@@ -29,6 +29,20 @@ def count(db: Db, pair_id: int, *, reading_at_most: int | None = None) -> Replie
     return Replies(*sql(db, query, pair=pair_id, limit=reading_at_most).one())
 
 
+def beginnings(db: Db, pair_id: int, limit: int) -> list[str]:
+    """Return how the latest replies begin."""
+    query = """
+        SELECT beginning FROM (
+            SELECT id, role, beginning,
+                lag(role) OVER (PARTITION BY conversation ORDER BY id) AS before
+            FROM (
+                SELECT id, role, conversation, left(text, 100) AS beginning FROM messages
+                WHERE pair_id = :pair ORDER BY id DESC LIMIT 3 * :limit) latest) paired
+        WHERE role = 'assistant' AND before IS DISTINCT FROM role ORDER BY id DESC LIMIT :limit
+    """
+    return list(sql(db, query, pair=pair_id, limit=limit).scalars())
+
+
 def record_reflected(db: Db, pair_id: int, seen: Replies) -> None:
     recorded = "UPDATE minds SET replies = :total, reflected_to = :newest WHERE pair_id = :pair"
     sql(db, recorded, pair=pair_id, total=seen.total, newest=seen.newest_message)

@@ -155,3 +155,12 @@ def test_a_note_to_self_waits_for_its_subject(chat):
     chat.regulation.add_topic("note", "father", "Go gently here.")
     assert "Go gently" not in chat.listen("Lovely weather today.").prompt
     assert "Go gently" in chat.listen("My father called.").prompt
+
+
+@pytest.mark.parametrize(("tics", "noticed"), [(4, False), (5, True)])
+def test_a_plain_tic_is_noticed_without_waiting_for_fifty_replies(chat, tics, noticed):
+    varied = [f"{THINGS[n % 13]} {THINGS[n % 7]} again." for n in range(20 - tics)]
+    talk(chat, [*varied, *(f"Oh how lovely, {thing}." for thing in THINGS[:tics])])
+    work_off(chat)
+
+    assert any(r.dimension == "opening" for r in chat.regulation.resolutions()) == noticed
