@@ -1,9 +1,13 @@
 """Turning the signals that end a program into an exception, so that it can clean up."""
 
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+AGAIN_AFTER_SECONDS = 0.01
 
 
 @contextmanager
@@ -21,9 +25,19 @@ def as_keyboard_interrupt() -> Iterator[None]:
             signal.signal(number, signal.SIG_IGN)
         raise KeyboardInterrupt
 
+    def on_swallowed(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that lands in a finaliser, and no signal would count again."""
+        if lost.exc_type is KeyboardInterrupt:
+            signal.signal(signal.SIGINT, interrupt)
+            threading.Timer(AGAIN_AFTER_SECONDS, os.kill, (os.getpid(), signal.SIGINT)).start()
+        else:
+            report(lost)
+
     before = {number: signal.signal(number, interrupt) for number in numbers}
+    report, sys.unraisablehook = sys.unraisablehook, on_swallowed
     try:
         yield
     finally:
+        sys.unraisablehook = report
         for number, handler in before.items():
             signal.signal(number, handler)
