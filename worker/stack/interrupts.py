@@ -1,11 +1,11 @@
 """Turning the signals that end a program into an exception, so that it can clean up."""
 
-import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 AGAIN_AFTER_SECONDS = 0.01
 
@@ -28,10 +28,15 @@ def as_keyboard_interrupt() -> Iterator[None]:
     def on_swallowed(lost: "sys.UnraisableHookArgs") -> None:
         """Python drops an exception that lands in a finaliser, and no signal would count again."""
         if lost.exc_type is KeyboardInterrupt:
-            signal.signal(signal.SIGINT, interrupt)
-            threading.Timer(AGAIN_AFTER_SECONDS, os.kill, (os.getpid(), signal.SIGINT)).start()
+            signal.signal(signal.SIGALRM, interrupt_again)
+            signal.setitimer(signal.ITIMER_REAL, AGAIN_AFTER_SECONDS, AGAIN_AFTER_SECONDS)
         else:
             report(lost)
+
+    def interrupt_again(_: int, frame: FrameType | None) -> None:
+        if frame is None or frame.f_code is not on_swallowed.__code__:  # which would drop it too
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt
 
     before = {number: signal.signal(number, interrupt) for number in numbers}
     report, sys.unraisablehook = sys.unraisablehook, on_swallowed
