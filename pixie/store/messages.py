@@ -111,7 +111,7 @@ def _message(row: Record, pair: Pair) -> Message:
 
 
 def in_pages(db: Db, pair: Pair, embedder: str | None) -> Iterator[list[Message]]:
-    """Yield a pair's messages in order, without holding all their vectors at once."""
+    """Yield all of a pair's messages in order, without holding all their vectors at once."""
     after = 0
     which = "AND id > :after ORDER BY id LIMIT :limit"
     while page := _select(db, pair, embedder, which, after=after, limit=PAGE):

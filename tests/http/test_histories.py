@@ -253,3 +253,14 @@ def test_whatever_is_done_in_two_chats_the_store_holds_what_stood(
         history.append(front.send(*history[-window:]))
 
     assert sorted(stored(chat)) == sorted(chats[0] + chats[1])
+
+
+def test_corrected_words_that_are_said_again_stay_as_they_were_said(front, chat):
+    front.talk(CAT, NICE, CITY, FAR, JOB, HARD)
+    work_off(chat)
+    wrong = next(memory for memory in chat.views.memories() if memory.text == CITY)
+    chat.data.correct_memory(wrong.id, "I live in Porto.")
+    later = [CITY, "Back again, then?", "Yes, since May.", "Welcome home."]
+    front.talk(*later, before=[CAT, NICE, CITY, FAR, JOB, HARD])
+
+    assert stored(chat) == [CAT, NICE, "I live in Porto.", FAR, JOB, HARD, *later]

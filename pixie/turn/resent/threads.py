@@ -31,6 +31,19 @@ class Thread:
         places = reversed(range(len(self.messages)))
         return next((at for at in places if self.messages[at] is message), None)
 
+    def surrounds(self, message: Stored, history: Sequence[Line], at: int) -> bool:
+        """Whether a place in a history has a neighbour in common with this message."""
+        if (place := self.place(message)) is None:
+            return False
+        if not place and not any(line.by_user for line in history[:at]):
+            return True
+        return any(
+            0 <= place + step < len(self.messages)
+            and 0 <= at + step < len(history)
+            and self.messages[place + step].line.digest == history[at + step].digest
+            for step in (-1, 1)
+        )
+
 
 def _said_later(one: Stored, other: Stored) -> bool:
     both = one.relayed and other.relayed
@@ -67,8 +80,7 @@ class Threads:
         for at, line in enumerate(history):
             if found := self._corrected.get((line.role, fingerprint(line.text))):
                 thread, message = found
-                # At the end of the history it is said anew, unless its reply is being redone.
-                if at < len(history) - 1 or message in thread.messages[-2:]:
+                if thread.surrounds(message, lines, at):  # elsewhere it is said anew
                     lines[at] = message.line
         return lines
 
