@@ -65,6 +65,7 @@ def test_the_demo_tells_what_stayed_faded_and_returned(tmp_path):
         for heading in ("What stayed", "What faded", "What came back")
     )
     assert "Biscuit" in stayed
+    assert "Nova: My great passion" in stayed
     assert "went cold" in faded
     assert "I played the cello" in returned
     assert "began with “That sounds like”" in report

@@ -12,6 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from pixie.ei import wheel
+from pixie.ei.vocabulary import Role
 from pixie.regulation.surface import quotable
 from pixie.worker.cli.common import printable
 from pixie.worker.demo.outcome import Outcome
@@ -53,6 +54,10 @@ def _dated(at: datetime, text: str, note: str = "") -> tuple[str, str]:
     return f"{at:%b %Y}", f"{quotable(text, 170)}{note}"
 
 
+def _said(outcome: Outcome, role: Role, text: str) -> str:
+    return f"{outcome.names.of(role)}: {text}"
+
+
 def _spread(items: Sequence[T], most: int) -> Sequence[T]:
     return items[:: max(1, len(items) // most)][:most]
 
@@ -60,7 +65,11 @@ def _spread(items: Sequence[T], most: int) -> Sequence[T]:
 def _remembered(outcome: Outcome) -> Iterator[RenderableType]:
     yield Text(f"{len(outcome.lasting):,} long-term memories. The firmest:", "dim")
     yield _grid(
-        _dated(m.said_at, m.text, f" (said {m.count} times)" if m.count > 1 else "")
+        _dated(
+            m.said_at,
+            _said(outcome, m.observer, m.text),
+            f" (said {m.count} times)" if m.count > 1 else "",
+        )
         for m in outcome.lasting[:6]
     )
 
@@ -68,10 +77,14 @@ def _remembered(outcome: Outcome) -> Iterator[RenderableType]:
 def _forgotten(outcome: Outcome) -> Iterator[RenderableType]:
     if outcome.cold:
         yield Text(f"{len(outcome.cold):,} went cold, and come only when asked for:", "dim")
-        yield _grid(_dated(m.said_at, m.text) for m in _spread(outcome.cold, 3))
+        yield _grid(
+            _dated(m.said_at, _said(outcome, m.observer, m.text)) for m in _spread(outcome.cold, 3)
+        )
     if outcome.let_go:
         yield Text(f"{len(outcome.let_go):,} passing remarks were let go after some days:", "dim")
-        yield _grid(_dated(m.said_at, m.text) for m in _spread(outcome.let_go, 3))
+        yield _grid(
+            _dated(m.said_at, _said(outcome, m.role, m.text)) for m in _spread(outcome.let_go, 3)
+        )
 
 
 def _returned(outcome: Outcome) -> Iterator[RenderableType]:
