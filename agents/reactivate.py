@@ -1,5 +1,6 @@
 """Bring back the cold memories whose subject has come up again."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -7,18 +8,23 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from pixie.adaptation import reactivation
-from pixie.adaptation.reactivation import SCAN_AFTER, SCAN_AT, Cold, Return, Staged
+from pixie.adaptation.reactivation import SCAN_AFTER, SCAN_AT, Return
+from pixie.adaptation.reactivation.shortlist import Sketch, shortlist
+from pixie.adaptation.reactivation.talk import Cold, Staged, Talk
 from pixie.agents.distill import next_distillation
 from pixie.agents.run import Run, night_after
 from pixie.ei.vocabulary import Role
+from pixie.language.embedder import BUILT_IN
 from pixie.memory.node import Entry, Node, State
-from pixie.store import entries, log, nodes, pairs
+from pixie.store import entries, log, messages, nodes, pairs
 from pixie.store.adaptation import RETURNS, Returned
 from pixie.store.database import Db
 from pixie.store.jobs import Job
+from pixie.store.nodes import Dormant
 from pixie.text.reading import Vectors
 
-BATCH = 2000
+BATCH = 200
+AROUND = 12  # messages on either side of a memory
 CITED = 5
 
 Entries = Sequence[tuple[Entry, Vectors]]
@@ -35,35 +41,58 @@ def reactivate(run: Run) -> None:
         staged = entries.staged(db, run.pair, run.now, BATCH)
         earlier = entries.last_scanned(db, run.pair, run.now, SCAN_AT)
         # Cold as of the talk and not of this run, however late the workers are.
-        spoken = max((entry.created_at for entry, _ in staged), default=None)
-        cold = _cold(db, run, spoken) if spoken else []
-    found = reactivation.scan(_traces(staged), cold, _traces(earlier), run.pair.embedder.thresholds)
+        spoken = max((entry.created_at for entry, _ in staged), default=run.now)
+        cold = nodes.cold(db, run.pair.id, spoken) if staged else []
+        chosen = _shortlisted(staged, cold)
+        talk = _talk(db, run, [*earlier, *staged], chosen) if cold else None
+    found = []
+    if talk:
+        found = reactivation.scan(
+            _staged(staged, talk),
+            [_cold(node, talk, spoken) for node in chosen],
+            run.services.subject_encoder.embed,
+            _staged(earlier, talk),
+        )
     with run.write() as db:
         entries.mark_scanned(db, [entry.id for entry, _ in staged])
         returned = _bring_back(db, run, found, {e.id: e for e, _ in (*earlier, *staged)})
         run.counts.update(staged=len(staged), cold=len(cold), reactivated=returned)
-        too_few = not staged or not cold
         shift = _shift(earlier, staged)
-        run.log(log.Kind.CALCULATION, **run.counts, too_few=too_few, fingerprint_shift=shift)
+        run.log(log.Kind.CALCULATION, **run.counts, too_few=not cold, fingerprint_shift=shift)
     if len(staged) == BATCH:
         run.again = run.now
 
 
-def _traces(found: Entries) -> list[Staged]:
-    def trace(entry: Entry, vector: Vectors) -> Staged:
+def _shortlisted(staged: Entries, cold: Sequence[Dormant]) -> list[Dormant]:
+    said = ((entry.content.statement, vector) for entry, vector in staged)
+    new = [Sketch(vector, (*each.topics, *each.entities)) for each, vector in said]
+    old = [Sketch(node.vector, (*node.topics, *node.entities)) for node in cold]
+    return [cold[place] for place in shortlist(new, old)]
+
+
+def _talk(db: Db, run: Run, recent: Entries, cold: Sequence[Dormant]) -> Talk:
+    """Every message has the built-in encoder's vectors, whichever the memories have."""
+    ids = [entry.content.statement.message_id for entry, _ in recent]
+    ids += (node.message_id for node in cold)
+    conversations = defaultdict(list)
+    for message in messages.around(db, run.pair, BUILT_IN.name, ids, AROUND):
+        conversations[message.conversation].append(message.utterance)
+    return Talk(conversations.values())
+
+
+def _staged(found: Entries, talk: Talk) -> list[Staged]:
+    def trace(entry: Entry) -> Staged:
         said = entry.content.statement
         turn = said.message_id if entry.content.observer is Role.USER else None
-        return Staged(entry.id, vector, said.topics, said.entities, said.text, turn)
+        scene = talk.scene(said.message_id, said.text, said.quote)
+        return Staged(entry.id, scene, said.entities, turn)
 
-    return [trace(*each) for each in found]
+    return [trace(entry) for entry, _ in found]
 
 
-def _cold(db: Db, run: Run, at: datetime) -> list[Cold]:
-    day = timedelta(days=1)
-    return [
-        Cold(n.id, n.vector, n.topics, n.entities, n.text, (at - n.cold_at) / day, n.said_at)
-        for n in nodes.cold(db, run.pair.id, at)
-    ]
+def _cold(node: Dormant, talk: Talk, at: datetime) -> Cold:
+    scene = talk.scene(node.message_id, node.text, node.quote)
+    return Cold(node.id, scene, node.entities, (at - node.cold_at) / timedelta(days=1))
 
 
 def _shift(earlier: Entries, staged: Entries) -> float | None:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.adaptation.material import locomo, read
-from benchmarks.adaptation.reactivation import background
+from benchmarks.adaptation.material import background, locomo, read
 from pixie.adaptation.rivals import worth_judging
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
@@ -39,7 +38,8 @@ def main(data: Path) -> None:
         ]
         print(f"{name} pairs sent: {sum(sent)} of {len(sent)}")
     for chat, talk in zip(locomo(data), background(data), strict=True):
-        facts = [s for s, role, *_ in talk if role is Role.USER and s.rating >= PROMOTE_FROM]
+        users = (said for session in talk for said in session if said.message.role is Role.USER)
+        facts = [s for said in users for s in said.statements if s.rating >= PROMOTE_FROM]
         count = sum(
             a.message_id != b.message_id and is_sent(a, b) for a, b in combinations(facts, 2)
         )

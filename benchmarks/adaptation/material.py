@@ -10,9 +10,11 @@ from pathlib import Path
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
 from pixie.language.encoder import load_encoder
+from pixie.memory.extraction import extract
 from pixie.memory.statement import Names, Utterance
 from pixie.settings import Settings
 from pixie.text.reading import Reading
+from training.subjects import Said, Session, Subject, read_subjects
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,26 @@ def read(texts: list[str]) -> list[Reading]:
 
 
 @cache
-def themes(file: str = "subjects.txt") -> list[Theme]:
-    lines = Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()
-    halves = (line.split(" || ") for line in lines if not line.startswith("#"))
-    return [Theme(read(early.split(" | ")), read(late.split(" | "))) for early, late in halves]
+def subjects_in(name: str) -> list[Subject]:
+    return read_subjects([Path(__file__).with_name(f"{name}.txt")])
+
+
+@cache
+def themes() -> list[Theme]:
+    halves = ((each.early, each.late) for each in subjects_in("subjects"))
+    return [Theme(*([said.message.reading for said in half] for half in both)) for both in halves]
+
+
+@cache
+def background(data: Path) -> list[list[Session]]:
+    """Return each chat's sessions, with what Pixie extracts from them."""
+    return [
+        [
+            [Said(m, extract(m, each[max(0, n - 4) : n], chat.names)) for n, m in enumerate(each)]
+            for each in chat.sessions
+        ]
+        for chat in locomo(data)
+    ]
 
 
 @cache

@@ -1,132 +1,129 @@
 """Measure which cold memories return: `python -m benchmarks.adaptation.reactivation DATA`.
 
-Each history has one LoCoMo conversation as its background. Its first third has been cold for up
-to half a year, and holds early remarks on twelve planted subjects. Four of those return during
-the rest, which is scanned twenty entries at a time. All entries come from Pixie's own extraction.
+Each history has one LoCoMo conversation as its background. Its first third has gone cold, and holds
+early remarks on twelve planted subjects, four of which return. A history is measured in two ways:
+
+- Imported, through the jobs and PostgreSQL. It spans 540 days, and the subjects return in its last
+  week.
+- Live, by the rules alone. The subjects return at any time, and every twenty entries are scanned.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
-from functools import cache
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import numpy as np
 import typer
 
-from benchmarks.adaptation.material import Chat, Theme, locomo, themes
-from pixie.adaptation.reactivation import SCAN_AT, Cold, Staged, scan
-from pixie.ei.labels import Labels
-from pixie.ei.vocabulary import Role
-from pixie.memory.extraction import extract
-from pixie.memory.statement import Statement, Utterance
-from pixie.text.reading import Reading
-from pixie.text.words import stems
+from benchmarks.adaptation.material import background, locomo, subjects_in
+from pixie import Chat, Pixie
+from pixie.adaptation.reactivation import SCAN_AT, scan
+from pixie.store.migrate import upgrade
+from pixie.worker.stack.lifecycle import servers_only
+from tests.library import import_file, new_chat, work_off, write_history
+from tests.servers import isolated_settings
+from training.subjects import History, Layout, Said, Session, Subject, plant, read_for_subject
 
+TUNING = ("subjects", "more_subjects", "oblique_subjects", "varied_subjects")
 PLANTED = 12
 RETURNING = 4
-SEEDS = 12
+LAST_WEEK = (5, 3, 0)  # days ago
+
+Fate = tuple[Said, Said | None]  # a cold memory's message, and the one that called it back
 
 
-class Said(NamedTuple):
-    statement: Statement
-    role: Role
-    at: datetime
-    theme: int | None = None
+class Plot(NamedTuple):
+    old: list[Session]
+    new: list[Session]
+    returning: list[Subject]
 
 
-@cache
-def background(data: Path) -> list[list[Said]]:
-    return [
-        [
-            Said(statement, message.role, message.said_at)
-            for session in chat.sessions
-            for n, message in enumerate(session)
-            for statement in extract(message, session[max(0, n - 4) : n], chat.names)
-        ]
-        for chat in locomo(data)
-    ]
+def plot(talk: list[Session], subjects: list[Subject], layout: Layout, dice, last: int) -> Plot:
+    """The subjects return in the `last` sessions, or in any for 0."""
+    sessions, planted = list(map(list, talk)), dice.sample(subjects, PLANTED)
+    old, new = sessions[: len(sessions) // 3], sessions[len(sessions) // 3 :]
+    for subject in planted:
+        plant(old, subject.early, layout, dice)
+    for subject in planted[:RETURNING]:
+        plant(new[-last:], subject.late, layout.on_return, dice)
+    return Plot(old, new, planted[:RETURNING])
 
 
-def plant(talk: list[Said], chat: Chat, theme: int, readings: list[Reading], start: int) -> None:
-    """Weave remarks into the talk, one after every other entry."""
-    for n, reading in enumerate(readings):
-        at = talk[min(start + 2 * n, len(talk) - 1)].at
-        for statement in extract(
-            Utterance(-1 - n, Role.USER, at, reading, Labels()), [], chat.names
-        ):
-            talk.insert(start + 2 * n, Said(statement, Role.USER, at, theme))
-
-
-def wake(old: list[Said], new: list[Said], dice: random.Random) -> dict[int, int | None]:
-    """Return the memories that came back, each with the theme that called it."""
-    cold = [
-        Cold(n, each.vector, each.topics, each.entities, each.text, dice.uniform(0, 180), at)
-        for n, (each, _, at, _) in enumerate(old)
-    ]
-    staged = [
-        Staged(
-            n, s.vector, s.topics, s.entities, s.text, s.message_id if role is Role.USER else None
-        )
-        for n, (s, role, _, _) in enumerate(new)
-    ]
-    woken: dict[int, int | None] = {}
+def live(story: Plot, dice: random.Random) -> list[Fate]:
+    cold, staged, said = History.of(story.old, story.new, dice)
+    callers: dict[int, Said] = {}
     for start in range(0, len(staged), SCAN_AT):
-        still_cold = [node for node in cold if node.id not in woken]
+        still = [node for node in cold if node.id not in callers]
         earlier = staged[max(0, start - SCAN_AT) : start]
-        for found in scan(staged[start : start + SCAN_AT], still_cold, earlier):
-            woken[found.node_id] = new[found.cluster[0]].theme
-    return woken
+        for found in scan(staged[start : start + SCAN_AT], still, read_for_subject, earlier):
+            callers[found.node_id] = said[found.cluster[0]]
+    return [(said[node.id], callers.get(node.id)) for node in cold]
 
 
-def outcomes(
-    chat: Chat, talk: list[Said], subjects: list[Theme], dice: random.Random
-) -> Iterator[tuple[str, bool]]:
-    old, new = talk[: len(talk) // 3], talk[len(talk) // 3 :]
-    returning = dice.sample(range(len(subjects)), RETURNING)
-    for theme, subject in enumerate(subjects):
-        plant(old, chat, theme, subject.early, dice.randrange(len(old)))
-        if theme in returning:
-            plant(new, chat, theme, subject.late, dice.randrange(len(new)))
-    woken = wake(old, new, dice)
-    for theme in returning:
-        yield "1. returning subjects with a memory back", any(old[n].theme == theme for n in woken)
-    for n, said in enumerate(old):
-        if said.theme in returning:
-            yield "2. memories on a returning subject", n in woken
-            if shares_a_word(said, new):
-                yield "3.   of those, with a word in common", n in woken
+def imported(story: Plot, chat: Chat) -> list[Fate]:
+    between = np.linspace(300, 20, len(story.new) - len(LAST_WEEK))
+    days = [*np.linspace(540, 320, len(story.old)), *between, *LAST_WEEK]
+    timed = [
+        (d, said) for d, each in zip(days, story.old + story.new, strict=True) for said in each
+    ]
+    lines = [(day, said.message.role, said.message.reading.text) for day, said in timed]
+    import_file(chat, write_history(chat.path.services.home.path / "history.jsonl", lines))
+    work_off(chat)
+    said = {f"m{number}": each for number, (_, each) in enumerate(timed)}
+    back = chat.adaptation.returned().found
+    cold = (each for each in chat.views.memories() if each.state == "cold")
+    return [
+        *((said[each.memory.message_ids[0]], said[each.called_by[0]]) for each in back),
+        *((said[each.message_ids[0]], None) for each in cold),
+    ]
+
+
+def outcomes(story: Plot, fates: list[Fate]) -> Iterator[tuple[str, bool]]:
+    for said, caller in fates:
+        if said.subject in story.returning:
+            yield "1. memories on a returning subject", bool(caller)
             continue
-        yield "4. other memories woken by a planted subject", woken.get(n) is not None
-        if said.theme is None:
-            yield "6. background memories woken by anything", n in woken
+        by_subject = bool(caller) and caller.subject in story.returning
+        yield "2. other memories, woken by a returning subject", by_subject
+        if said.subject:
+            yield "3. memories on an absent subject, woken by anything", bool(caller)
         else:
-            yield "5. memories on an absent subject woken by anything", n in woken
+            yield "4. the background's memories, woken by anything", bool(caller)
 
 
-def shares_a_word(memory: Said, new: list[Said]) -> bool:
-    later = (stems(said.statement.text) for said in new if said.theme == memory.theme)
-    return not set(stems(memory.statement.text)).isdisjoint(set().union(*later))
-
-
-def report(data: Path, subjects: list[Theme]) -> None:
+def report(data: Path, sets: list[list[Subject]], layout: Layout, seeds: int, pixie=None) -> None:
     results = defaultdict(list)
     for chat, talk in zip(locomo(data), background(data), strict=True):
-        for seed in range(SEEDS):
+        for seed in range(seeds):
             dice = random.Random(f"{chat.names.character}{seed}")
-            for name, outcome in outcomes(chat, talk, dice.sample(subjects, PLANTED), dice):
+            story = plot(talk, sets[seed % len(sets)], layout, dice, len(LAST_WEEK) if pixie else 0)
+            if pixie:
+                pair = new_chat(pixie)
+                pair.character.configure(
+                    user_name=chat.names.user, character_name=chat.names.character
+                )
+            for name, outcome in outcomes(
+                story, imported(story, pair) if pixie else live(story, dice)
+            ):
                 results[name].append(outcome)
+    print(f"  {'imported' if pixie else 'live'}, {layout}")
     for name, values in sorted(results.items()):
-        print(f"  {name}: {fmean(values):.1%} of {len(values)}")
+        print(f"    {name}: {fmean(values):.1%} of {len(values)}")
 
 
-def main(data: Path) -> None:
-    tuning = themes() + themes("more_subjects.txt")
-    for name, subjects in (("tuning", tuning), ("held-out", themes("held_out_subjects.txt"))):
-        print(f"{name} subjects")
-        report(data, subjects)
+def main(data: Path, held_out: bool = True, seeds: int = 12) -> None:
+    sets = [subjects_in(name) for name in (["held_out_subjects"] if held_out else TUNING)]
+    for layout in Layout:
+        report(data, sets, layout, seeds)
+    with TemporaryDirectory(prefix="pixie-") as home:
+        settings = isolated_settings(home=home)
+        with servers_only(settings), Pixie(settings) as pixie:
+            upgrade(pixie.services.home.database_url)
+            report(data, sets, Layout.TOGETHER, seeds, pixie)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 
 from benchmarks.recall.locomo import Record
-from pixie.language.encoder_files import MODEL as ENCODER
+from pixie.language.encoder_files import MEANING
 from pixie.worker.stack.ports import free_ports
 from tests.stand_in import MODEL
 
@@ -80,7 +80,7 @@ class Mem0:
         store = {"connection_string": setup.database_url, "embedding_model_dims": 384}
         config = {
             "llm": {"provider": "openai", "config": model},
-            "embedder": {"provider": "huggingface", "config": {"model": ENCODER}},
+            "embedder": {"provider": "huggingface", "config": {"model": MEANING.model}},
             "vector_store": {"provider": "pgvector", "config": store},
         }
         driver = Path(__file__).with_name("mem0_driver.py")
@@ -137,7 +137,7 @@ class Hindsight:
             "LLM_MODEL": MODEL,
             "LLM_API_KEY": "none",
             "LLM_BASE_URL": setup.model_url,
-            "EMBEDDINGS_LOCAL_MODEL": ENCODER,
+            "EMBEDDINGS_LOCAL_MODEL": MEANING.model,
             "RERANKER_LOCAL_MODEL": RERANKER,
             "RERANKER_LOCAL_BUCKET_BATCHING": "true",  # The same results, sooner.
         }

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pixie.errors import InvalidInput
-from pixie.language.encoder_files import MODEL, TOKENIZER, encoder_folder
+from pixie.language.encoder_files import MEANING, encoder_folder
 from pixie.text.reading import Reading, Vectors, unit
 from pixie.text.sentences import split_sentences
 
@@ -27,7 +27,7 @@ Window = tuple[int, ...]
 class Encoder:
     """Turns texts into unit vectors. Safe to share between threads, not across a fork."""
 
-    name = MODEL
+    name = MEANING.model
     width = 384
 
     def __init__(self, folder: Path) -> None:
@@ -39,7 +39,9 @@ class Encoder:
         import sentencepiece
 
         # SentencePiece gives the same tokens as the hub's fast tokenizer in a tenth of the memory.
-        return sentencepiece.SentencePieceProcessor(model_file=str(self._folder / TOKENIZER))
+        return sentencepiece.SentencePieceProcessor(
+            model_file=str(self._folder / MEANING.tokenizer)
+        )
 
     @cached_property
     def _model(self) -> Any:

@@ -1,51 +1,67 @@
-"""Fetching the built-in encoder and converting it for CTranslate2, once per user."""
+"""Fetching the built-in encoders and converting them for CTranslate2, once per user."""
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from filelock import FileLock
 
 from pixie.errors import Unavailable
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TOKENIZER = "sentencepiece.bpe.model"
+
+class Source(NamedTuple):
+    model: str
+    tokenizer: str  # a file's name
 
 
-def encoder_folder(cache: Path) -> Path:
+MEANING = Source(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "sentencepiece.bpe.model"
+)
+SUBJECT = Source("sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json")
+
+
+def fetch_encoders(cache: Path) -> None:
+    """Fetch them before any job runs, so that none depends on the network."""
+    for source in (MEANING, SUBJECT):
+        encoder_folder(cache, source)
+
+
+def encoder_folder(cache: Path, source: Source = MEANING) -> Path:
     """Return the converted encoder's folder, which appears only once it is complete."""
-    folder = cache / "models" / f"{MODEL.rpartition('/')[2]}-int8"
+    folder = cache / "models" / f"{source.model.rpartition('/')[2]}-int8"
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
-                partial = folder.with_suffix(".partial")
-                partial.mkdir(exist_ok=True)
-                _convert(partial)
-                partial.rename(folder)
+                unfinished = folder.with_suffix(".partial")
+                unfinished.mkdir(exist_ok=True)
+                _convert(source, unfinished)
+                unfinished.rename(folder)
     return folder
 
 
-def _download(name: str) -> str:
+def _download(model: str, name: str) -> str:
     from huggingface_hub import hf_hub_download
 
     try:
-        return hf_hub_download(MODEL, name)
+        return hf_hub_download(model, name)
     except OSError as error:
         raise Unavailable(
-            f"The encoder {MODEL} could not be downloaded ({error}). "
+            f"The encoder {model} could not be downloaded ({error}). "
             "Check the network and the free disk space, then try again."
         ) from error
 
 
-def _convert(folder: Path) -> None:
+def _convert(source: Source, folder: Path) -> None:
     from ctranslate2 import specs
     from safetensors.numpy import load_file
 
-    config = json.loads(Path(_download("config.json")).read_bytes())
-    weights = load_file(_download("model.safetensors"))
+    download = partial(_download, source.model)
+    config = json.loads(Path(download("config.json")).read_bytes())
+    weights = load_file(download("model.safetensors"))
     encoder = specs.TransformerEncoderSpec(
         config["num_hidden_layers"],
         config["num_attention_heads"],
@@ -62,7 +78,7 @@ def _convert(folder: Path) -> None:
     model.validate()
     model.optimize(quantization="int8")
     model.save(str(folder))
-    shutil.copyfile(_download(TOKENIZER), folder / TOKENIZER)
+    shutil.copyfile(download(source.tokenizer), folder / source.tokenizer)
 
 
 def _fill(encoder: Any, weights: dict[str, Any]) -> None:

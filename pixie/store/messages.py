@@ -188,6 +188,18 @@ def between(db: Db, pair: Pair, embedder: str, first: int, last: int) -> list[Me
     return _select(db, pair, embedder, which, first=first, last=last)
 
 
+def around(db: Db, pair: Pair, embedder: str, ids: Iterable[int], reach: int) -> list[Message]:
+    """Return these messages, and the user's among so many on either side of each."""
+    which = """AND labels IS NOT NULL AND id = ANY(ARRAY(
+        SELECT near.id FROM unnest(CAST(:ids AS bigint[])) given (id), LATERAL (
+            (SELECT id, role FROM messages WHERE pair_id = :pair AND id <= given.id
+                ORDER BY id DESC LIMIT :reach + 1) UNION ALL
+            (SELECT id, role FROM messages WHERE pair_id = :pair AND id > given.id
+                ORDER BY id LIMIT :reach)) near
+        WHERE near.role = 'user' OR near.id = given.id)) ORDER BY id"""
+    return _select(db, pair, embedder, which, ids=list(set(ids)), reach=reach)
+
+
 def count(db: Db, pair_id: int) -> int:
     query = "SELECT count(*) FROM messages WHERE pair_id = :pair"
     return int(sql(db, query, pair=pair_id).scalar_one())

@@ -106,19 +106,21 @@ class Dormant(NamedTuple):
     vector: Vectors
     topics: list[str]
     entities: list[str]
+    message_id: int
     text: str
+    quote: str | None
     cold_at: datetime
-    said_at: datetime
 
 
 def cold(db: Db, pair_id: int, at: datetime) -> list[Dormant]:
     query = """
-        SELECT x.id, vector_send(vector) AS vector, topics, entities, x.text, cold_at, m.said_at
-        FROM nodes x JOIN messages m ON m.id = x.message_id
-        WHERE x.pair_id = :pair AND state <> 'superseded' AND cold_at < :at AND sources = '{}'
+        SELECT id, vector_send(vector) AS vector, topics, entities, message_id, text, quote, cold_at
+        FROM nodes
+        WHERE pair_id = :pair AND state <> 'superseded' AND cold_at < :at AND sources = '{}'
     """
     rows = sql(db, query, pair=pair_id, at=at)
-    return [Dormant(row.id, contents.vector(row), *row[2:]) for row in rows]
+    found = (Dormant(row.id, contents.vector(row), *row[2:]) for row in rows)
+    return sorted(found, key=lambda node: (node.message_id, node.id))
 
 
 def _changing(node: Node, revision: int) -> dict[str, object]:

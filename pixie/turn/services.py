@@ -40,6 +40,12 @@ class Services:
         return load_encoder(self.settings.cache)
 
     @cached_property
+    def subject_encoder(self) -> "Encoder":
+        from pixie.language.subject_encoder import load_subject_encoder
+
+        return load_subject_encoder(self.settings.cache)
+
+    @cached_property
     def perceiver(self) -> "Perceiver":
         from pixie.language.perception import load_perceiver
 

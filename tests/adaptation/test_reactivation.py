@@ -6,30 +6,75 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pixie.adaptation.reactivation import (
-    Cold,
-    Staged,
     fingerprint,
     fingerprint_shift,
     scan,
     scan_is_due,
     threshold,
 )
+from pixie.adaptation.reactivation.radius import SECOND_LOOKS
+from pixie.adaptation.reactivation.shortlist import Sketch, shortlist
+from pixie.adaptation.reactivation.talk import REACH, Cold, Staged, Talk
+from pixie.ei.labels import Labels
+from pixie.ei.vocabulary import Role
+from pixie.language.subject_encoder import load_subject_encoder
+from pixie.memory.statement import Utterance
+from pixie.settings import Settings
 from pixie.text.reading import unit
+from tests.adaptation.support import CHESS
 
 THEN = datetime(2024, 1, 1, tzinfo=UTC)
-X, Y, Z = np.eye(3, dtype=np.float32)
+X, Y = np.eye(2, dtype=np.float32)
+CLUB = "I play chess in a club every Thursday evening."
+OTHERS = [
+    "My brother works as a nurse in a hospital.",
+    "I am allergic to peanuts and to shellfish.",
+    "I failed my driving test for the second time.",
+    "We painted the kitchen yellow last spring.",
+    "My cat sleeps on the radiator all day.",
+    "I was born in a small town by the sea.",
+]
 
 
-def at_cosine(cosine):
-    return cosine * X + np.float32((1 - cosine**2) ** 0.5) * Y
+@pytest.fixture(scope="module")
+def read():
+    return load_subject_encoder(Settings().cache).embed
 
 
-def entries(count, vector=X, topics=(), entities=(), first=0, text=""):
-    return [Staged(n, vector, topics, entities, text, n) for n in range(first, first + count)]
+@pytest.fixture(scope="module")
+def talk(encoder):
+    def made(texts, apart=timedelta(0), role=Role.USER):
+        readings = enumerate(encoder.read(texts))
+        return Talk([[Utterance(n, role, THEN + n * apart, r, Labels()) for n, r in readings]])
+
+    return made
 
 
-def node(vector=X, days=90, topics=(), entities=(), id=99, said_at=THEN, text=""):
-    return Cold(id, vector, topics, entities, text, days, said_at)
+@pytest.fixture(scope="module")
+def traces(talk):
+    """Each old text was said on a day of its own unless `apart` differs, and the new in a row."""
+
+    def made(old, new, days=90, apart=timedelta(days=1), turns=None, names=()):
+        def named(text):
+            return [name for name in names if name in text]
+
+        before, now = talk(old, apart), talk(new)
+        cold = [Cold(n, before.scene(n, text), named(text), days) for n, text in enumerate(old)]
+        staged = [
+            Staged(n, now.scene(n, text), named(text), turns[n] if turns else n)
+            for n, text in enumerate(new)
+        ]
+        return staged, cold
+
+    return made
+
+
+@pytest.fixture(scope="module")
+def back(traces, read):
+    def texts(old, new, **options):
+        return [old[each.node_id] for each in scan(*traces(old, new, **options), read)]
+
+    return texts
 
 
 @pytest.mark.parametrize(("days", "factor"), [(0, 1), (90, 1), (365, 2.4001), (730, 3.0932)])
@@ -37,74 +82,118 @@ def test_the_longer_a_memory_is_cold_the_more_it_takes(days, factor):
     assert threshold(days) / 2 == pytest.approx(factor, abs=5e-5)
 
 
-def test_five_entries_bring_back_a_node_that_two_do_not():
-    [found] = scan(entries(5), [node(days=247), node(Z, id=7)])
-    assert (found.node_id, found.density, round(found.threshold, 2)) == (99, 6, 4.02)
-    assert not scan(entries(2), [node(days=365)])
+def test_five_entries_bring_back_a_node_that_two_do_not(traces, back, read):
+    [found] = scan(*traces([CLUB, *OTHERS], CHESS, days=247), read)
+    assert (found.node_id, found.density, round(found.threshold, 2)) == (0, 6, 4.02)
+    assert back([CLUB], CHESS[:2], days=90)
+    assert not back([CLUB], CHESS[:2], days=365)
 
 
 @pytest.mark.parametrize("turns", [[None] * 5, [1, 1, 1, None, None]])
-def test_a_subject_needs_two_turns_of_the_users(turns):
-    assert not scan([Staged(n, X, (), (), "", turn) for n, turn in enumerate(turns)], [node()])
+def test_a_subject_needs_two_turns_of_the_users(back, turns):
+    assert not back([CLUB], CHESS, turns=turns)
 
 
-def test_unrelated_subjects_are_not_averaged_into_one():
-    between = (X + Y + Z) / np.float32(3**0.5)
-    singles = [Staged(n, vector, (), (), "", n) for n, vector in enumerate((X, Y, Z))]
-    assert not scan(singles, [node(between)])
+def test_one_mention_among_unrelated_remarks_is_no_return(back):
+    assert not back([CLUB], [*OTHERS[:2], CHESS[0], *OTHERS[2:]])
 
 
-def test_a_subject_that_straddles_two_scans_counts_but_an_old_one_does_not():
-    assert scan(entries(1, first=1), [node()], earlier=entries(1))
-    assert not scan(entries(1, Z, first=5), [node()], earlier=entries(5))
+def test_a_subject_that_straddles_two_scans_counts_but_an_old_one_does_not(traces, read):
+    staged, cold = traces([CLUB], [*CHESS, OTHERS[0]])
+    assert scan(staged[1:2], cold, read, earlier=staged[:1])
+    assert not scan(staged[5:], cold, read, earlier=staged[:5])
 
 
-def test_a_rare_name_bridges_what_the_encoder_misses_and_a_common_one_does_not():
-    staged, named = entries(3, entities=("henrik",)), node(at_cosine(0.25), entities=("henrik",))
-    assert scan(staged, [named])
-    assert not scan(entries(3), [named])
-    everywhere = [node(Z if n % 2 else -Z, entities=("henrik",), id=n) for n in range(50)]
-    assert not scan(staged, [named, *everywhere])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "My mechanic warned me about the timing belt.",
+            ["There is a grinding noise from the engine.", "It needs a new clutch as well."],
+        ),
+        (
+            "I keep two beehives behind the shed.",
+            ["Ich habe jetzt wieder Bienen.", "Der Imker bringt mir einen Bienenstock."],
+        ),
+        (
+            "Ich habe eine Reitbeteiligung an einer Stute.",
+            ["Morgen kommt der Hufschmied in den Stall.", "Der neue Sattel ist endlich da."],
+        ),
+        (
+            "Toco el violín en una orquesta desde niña.",
+            ["Ayer compré cuerdas nuevas para mi violín.", "Mañana ensayamos con la orquesta."],
+        ),
+        (
+            "Я каждое утро плаваю в бассейне.",
+            ["Я снова записалась в бассейн на плавание.", "Сегодня я проплыла целый километр."],
+        ),
+    ],
+)
+def test_a_subject_returns_in_other_words_and_languages(back, old, new):
+    assert back([old, *OTHERS], new) == [old]
 
 
-@pytest.mark.parametrize(("apart", "woken"), [(1, {1, 2}), (600, {1})])
-def test_what_was_said_in_the_same_breath_comes_back_too(apart, woken):
-    later = node(at_cosine(0.4), id=2, said_at=THEN + timedelta(minutes=apart))
-    assert {found.node_id for found in scan(entries(3), [node(id=1), later])} == woken
+def test_texts_that_the_subject_encoder_cannot_read_are_not_all_alike(back):
+    old = ["我的哥哥在医院当护士。", "我对花生和海鲜过敏。", "我每周四晚上在俱乐部下象棋。"]
+    assert back(old, ["我报名参加了三月的象棋比赛。", "我每天早上都练习下象棋。"]) == old[2:]
 
 
-@given(st.integers(2, 450))
-def test_a_node_returns_once_however_many_entries_call_it(count):
-    assert len(scan(entries(count), [node()])) == 1
+def test_a_name_bridges_what_the_encoders_miss(back):
+    old = ["Ottokar once lent me his umbrella.", *OTHERS]
+    new = ["Ottokar has been elected mayor.", "I never thought Ottokar would go into politics."]
+    assert back(old, new, names=["Ottokar"]) == old[:1]
+    assert not back([old[0].replace("Ottokar", "Wendelin"), *OTHERS], new, names=["Ottokar"])
 
 
-def test_a_reworded_subject_returns_across_languages(encoder):
-    old = encoder.embed(["I keep two beehives behind the shed.", "I failed my driving test."])
-    new = encoder.embed(["Ich habe wieder Bienen.", "Der Imker bringt mir einen Bienenstock."])
-    staged = [Staged(n, vector, (), (), "", n) for n, vector in enumerate(new)]
-    assert [each.node_id for each in scan(staged, [node(old[0], id=0), node(old[1])])] == [0]
+def test_a_memory_is_understood_by_what_was_said_around_it(back):
+    old = [*OTHERS[:3], CLUB, "Last night I lost in the final round against the champion."]
+    assert back(old, CHESS, apart=timedelta(minutes=1)) == old[3:]
+    assert back(old, CHESS, apart=timedelta(days=1)) == [CLUB]
 
 
-def test_a_field_of_life_links_what_neither_vectors_nor_words_do():
-    texts = ["It needs a new clutch.", "Das Getriebe macht Geräusche."]
-    staged = [Staged(n, vector, (), (), texts[n], n) for n, vector in enumerate((X, Y))]
-    cold = [node(Z, id=1, text="My mechanic retired."), node(Z, id=2, text="My dentist retired.")]
-    assert [each.node_id for each in scan(staged, cold)] == [1]
-    assert not scan([staged[0], Staged(1, Y, (), (), "I like soup.", 1)], cold)
+def test_a_subject_that_fills_most_of_memory_returns(back):
+    people = "grandfather aunt teacher doctor boss landlord cousin niece barber postman".split()
+    old = [f"I used to play chess with my {each}." for each in people]
+    old += [f"My {each} gave me a book on chess endgames." for each in people]
+    assert sorted(back([*old, *OTHERS], CHESS)) == sorted(old)
 
 
-def test_what_all_of_a_pairs_talk_shares_is_no_subject():
-    axes = np.eye(104, dtype=np.float32)
-    manner, subject, own = axes[0], axes[1], axes[2:]
+def test_a_node_returns_once_however_many_entries_call_it(back):
+    assert back([CLUB], CHESS * 8) == [CLUB]
 
-    def said(n, about):
-        return unit(0.5 * manner + 0.5 * about + 0.7 * own[n])
 
-    cold = [node(said(0, subject), id=0)]
-    cold += [node(said(n, own[n]), id=n, said_at=THEN + timedelta(days=n)) for n in range(1, 90)]
-    aimless = [Staged(n, said(n, own[n]), (), (), "", n) for n in range(90, 99)]
-    returning = [Staged(n, said(n, subject), (), (), "", n) for n in range(99, 102)]
-    assert [each.node_id for each in scan(aimless + returning, cold)] == [0]
+def test_only_so_many_nodes_are_read_again(traces, read):
+    texts = []
+
+    def counted(some):
+        texts.extend(some)
+        return read(some)
+
+    old = [f"I bought {n} tins of paint for the fence." for n in range(2 * SECOND_LOOKS)]
+    found = scan(*traces([*old, CLUB], CHESS), counted)
+    assert [each.node_id for each in found] == [len(old)]
+    assert len(texts) == SECOND_LOOKS + len(CHESS)
+
+
+def test_around_a_memory_are_its_own_message_and_the_users_nearest_sentences(talk):
+    texts = [f"This is the sentence number {n}." for n in range(3 * REACH)]
+    texts[REACH + 1] = f"Oh well. {CLUB} {OTHERS[0]}"
+    around = talk(texts).scene(REACH + 1, "Ana plays chess.", quote=CLUB).around
+    before, after = texts[REACH:0:-1], [OTHERS[0], *texts[REACH + 2 : 2 * REACH + 1]]
+    assert {each.text: between for each, between in around.items()} == {
+        text: between for side in (before, after) for between, text in enumerate(side)
+    }
+    assert not talk(OTHERS, role=Role.ASSISTANT).scene(2, OTHERS[2]).around
+
+
+@given(st.integers(0, 299), st.booleans())
+def test_the_shortlist_keeps_a_close_or_like_named_node_wherever_it_is(place, by_name):
+    vectors = unit(np.random.default_rng(place).normal(size=(301, 384)).astype(np.float32))
+    cold = [Sketch(each, ["ottokar"] * (n == place)) for n, each in enumerate(vectors[:-1])]
+    staged = Sketch(vectors[-1], ["ottokar"]) if by_name else Sketch(vectors[place], [])
+    chosen = shortlist([staged], cold, 30)
+    assert len(chosen) == 30
+    assert place in chosen
 
 
 def test_a_scan_is_due_at_twenty_entries_or_after_a_day():

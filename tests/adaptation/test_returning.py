@@ -14,7 +14,7 @@ from tests.adaptation.support import (
     say,
     states,
 )
-from tests.library import command, new_chat, work_off
+from tests.library import command, import_file, new_chat, work_off, write_history
 from tests.model.support import later
 
 
@@ -87,3 +87,17 @@ def test_what_an_import_brings_back_does_not_depend_on_batching(pixie, tmp_path,
     for agent in (perceive, promote):
         monkeypatch.setattr(agent, "BATCH", 2)
     assert outcome() == at_once != []
+
+
+def test_a_faded_memory_is_read_with_its_own_conversation(pixie, tmp_path):
+    def outcome(conversation):
+        lines = [LONG_AGO[0], (700, "user", "I lost in the final round against the champion.")]
+        file = write_history(tmp_path / "talk.jsonl", lines + RETURNING[len(LONG_AGO) :])
+        rows = [json.loads(line) for line in file.read_text().splitlines()]
+        rows = [row | {"conversation": conversation if row["id"] == "m1" else "a"} for row in rows]
+        file.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        import_file(chat := new_chat(pixie), file)
+        work_off(chat)
+        return states(chat, "champion")
+
+    assert (outcome("a"), outcome("b")) == ({"active"}, {"cold"})

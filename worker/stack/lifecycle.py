@@ -99,7 +99,7 @@ def _start(supervisor: Supervisor, *, web: bool) -> None:
 
 
 def _start_in_order(supervisor: Supervisor, *, web: bool) -> None:
-    from pixie.language.encoder_files import encoder_folder
+    from pixie.language.encoder_files import fetch_encoders
     from pixie.store.migrate import upgrade
     from pixie.worker.stack.embedder import adopt_embedder
 
@@ -112,7 +112,7 @@ def _start_in_order(supervisor: Supervisor, *, web: bool) -> None:
         MODELS: model_server.services if model_server else (),
         WORKERS: workers(home) + (web_servers(home) if web else []),
     }
-    encoder_folder(settings.cache)
+    fetch_encoders(settings.cache)
     supervisor.start(groups)
     await_servers(supervisor)
     upgrade(home.database_url)

@@ -4,7 +4,7 @@ import sys
 
 from pixie.errors import InvalidInput, PixieError
 from pixie.home import Home
-from pixie.language.encoder_files import encoder_folder
+from pixie.language.encoder_files import fetch_encoders
 from pixie.language.models import ensure_model
 from pixie.settings import Settings
 from pixie.store.migrate import upgrade
@@ -13,7 +13,7 @@ from pixie.worker.stack.embedder import adopt_embedder
 
 def prepare(settings: Settings) -> None:
     upgrade(Home(settings).database_url)
-    encoder_folder(settings.cache)
+    fetch_encoders(settings.cache)
     for model in filter(None, (settings.model, settings.embedder)):
         if not settings.ollama_url:
             raise InvalidInput(f"The model {model} needs a server. Set PIXIE_OLLAMA_URL.")
