@@ -11,8 +11,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import numpy as np
-
+from pixie.adaptation.reactivation.comparison import once
 from pixie.adaptation.reactivation.talk import Cold, Scene, Staged, Talk
 from pixie.ei.labels import Labels
 from pixie.ei.vocabulary import Role
@@ -22,11 +21,12 @@ from pixie.memory.extraction import extract
 from pixie.memory.short_term import PROMOTE_FROM
 from pixie.memory.statement import Names, Statement, Utterance
 from pixie.settings import Settings
-from pixie.text.reading import Reading, Vectors
+from pixie.text.reading import Reading
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 REINFORCED = 0.4  # the share of the lesser entries that become nodes all the same
-_read: dict[str, Vectors] = {}
+
+read_for_subject = once(lambda texts: load_subject_encoder(Settings().cache).embed(texts))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,13 +69,6 @@ def read_subjects(files: Iterable[Path]) -> list[Subject]:
             readings = load_encoder(Settings().cache).read(half.split(" | "))
             said += (Said.alone(reading, subject) for reading in readings)
     return subjects
-
-
-def read_for_subject(texts: Sequence[str]) -> Vectors:
-    """The histories repeat their sentences, which are read only once."""
-    new = [text for text in texts if text not in _read]
-    _read.update(zip(new, load_subject_encoder(Settings().cache).embed(new), strict=True))
-    return np.stack([_read[text] for text in texts])
 
 
 def plant(

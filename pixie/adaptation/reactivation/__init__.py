@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from pixie.adaptation.reactivation.comparison import Comparison, Read
+from pixie.adaptation.reactivation.comparison import Comparison, Read, once
 from pixie.adaptation.reactivation.radius import RADIUS, SURE, log_odds
 from pixie.adaptation.reactivation.talk import Cold, Staged
 from pixie.adaptation.reactivation.weights import load_weights
@@ -47,7 +47,7 @@ def scan(
     missed because a scan fell into the middle of it. Time grows with the square of the entries.
     """
     returns: list[Return] = []
-    entries, seen = [*earlier, *staged], len(earlier)
+    entries, seen, read = [*earlier, *staged], len(earlier), once(read)
     for _ in range(PASSES):
         if not (entries[seen:] and cold):
             break

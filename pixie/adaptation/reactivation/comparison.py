@@ -21,14 +21,25 @@ SUBJECT_SHARE = 0.6  # of the cosine; the rest is the main encoder's
 Read = Callable[[Sequence[str]], Vectors]
 
 
+def once(read: Read) -> Read:
+    """Return a reader that keeps what it has read."""
+    known: dict[str, Vectors] = {}
+
+    def recall(texts: Sequence[str]) -> Vectors:
+        if new := list({text: None for text in texts if text not in known}):
+            known.update(zip(new, read(new), strict=True))
+        return np.stack([known[text] for text in texts])
+
+    return recall
+
+
 class Comparison:
-    """`read` is the subject encoder."""
+    """`read` is the subject encoder, and is asked for the same texts several times."""
 
     def __init__(
         self, staged: Sequence[Staged], cold: Sequence[Cold], read: Read, usual: Commonplace
     ) -> None:
         self._staged, self._cold, self._read, self._usual = staged, cold, read, usual
-        self._known: dict[str, Vectors] = {}
         traces, count = [*cold, *staged], len(cold)
         scenes = [trace.scene for trace in traces]
         self._meanings = View(
@@ -78,9 +89,7 @@ class Comparison:
         return np.outer(mostly, self._cold_readable)
 
     def _subjects(self, remarks: Sequence[Remark]) -> Vectors:
-        if new := list({each.text: None for each in remarks if each.text not in self._known}):
-            self._known.update(zip(new, self._read(new), strict=True))
-        return np.stack([self._known[each.text] for each in remarks])
+        return self._read([each.text for each in remarks])
 
     def _likeness(self) -> Vectors:
         meanings = self._meanings.settings[len(self._cold) :]
