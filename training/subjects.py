@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -113,12 +114,13 @@ class History(NamedTuple):
 
 
 def _scenes(sessions: list[Session]) -> list[tuple[Said, Statement, Scene]]:
+    ids = count()
     days = [
         [
-            replace(said, message=replace(said.message, id=1000 * day + n, said_at=START))
-            for n, said in enumerate(session)
+            replace(said, message=replace(said.message, id=next(ids), said_at=START))
+            for said in session
         ]
-        for day, session in enumerate(sessions)
+        for session in sessions
     ]
     talk = Talk([said.message for said in day] for day in days)
     return [

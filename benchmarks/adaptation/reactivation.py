@@ -20,8 +20,9 @@ import numpy as np
 import typer
 
 from benchmarks.adaptation.material import background, locomo, subjects_in
-from pixie import Chat, Pixie
+from pixie import Pixie
 from pixie.adaptation.reactivation import SCAN_AT, scan
+from pixie.memory.statement import Names
 from pixie.store.migrate import upgrade
 from pixie.worker.stack.lifecycle import servers_only
 from tests.library import import_file, new_chat, work_off, write_history
@@ -29,6 +30,7 @@ from tests.servers import isolated_settings
 from training.subjects import History, Layout, Said, Session, Subject, plant, read_for_subject
 
 TUNING = ("subjects", "more_subjects", "oblique_subjects", "varied_subjects")
+HELD_OUT = ("held_out_subjects", "more_held_out_subjects")
 PLANTED = 12
 RETURNING = 4
 LAST_WEEK = (5, 3, 0)  # days ago
@@ -64,7 +66,9 @@ def live(story: Plot, dice: random.Random) -> list[Fate]:
     return [(said[node.id], callers.get(node.id)) for node in cold]
 
 
-def imported(story: Plot, chat: Chat) -> list[Fate]:
+def imported(story: Plot, pixie: Pixie, names: Names) -> list[Fate]:
+    chat = new_chat(pixie)
+    chat.character.configure(user_name=names.user, character_name=names.character)
     between = np.linspace(300, 20, len(story.new) - len(LAST_WEEK))
     days = [*np.linspace(540, 320, len(story.old)), *between, *LAST_WEEK]
     timed = [
@@ -101,14 +105,8 @@ def report(data: Path, sets: list[list[Subject]], layout: Layout, seeds: int, pi
         for seed in range(seeds):
             dice = random.Random(f"{chat.names.character}{seed}")
             story = plot(talk, sets[seed % len(sets)], layout, dice, len(LAST_WEEK) if pixie else 0)
-            if pixie:
-                pair = new_chat(pixie)
-                pair.character.configure(
-                    user_name=chat.names.user, character_name=chat.names.character
-                )
-            for name, outcome in outcomes(
-                story, imported(story, pair) if pixie else live(story, dice)
-            ):
+            fates = imported(story, pixie, chat.names) if pixie else live(story, dice)
+            for name, outcome in outcomes(story, fates):
                 results[name].append(outcome)
     print(f"  {'imported' if pixie else 'live'}, {layout}")
     for name, values in sorted(results.items()):
@@ -116,7 +114,7 @@ def report(data: Path, sets: list[list[Subject]], layout: Layout, seeds: int, pi
 
 
 def main(data: Path, held_out: bool = True, seeds: int = 12) -> None:
-    sets = [subjects_in(name) for name in (["held_out_subjects"] if held_out else TUNING)]
+    sets = [subjects_in(name) for name in (HELD_OUT if held_out else TUNING)]
     for layout in Layout:
         report(data, sets, layout, seeds)
     with TemporaryDirectory(prefix="pixie-") as home:
