@@ -13,6 +13,7 @@ ORDINARY = 0.95  # the share of the cold nodes that a cluster is taken not to be
 MOST_ORDINARY = 0.5
 PRIOR_COSINE = 0.1
 PRIOR_NODES = 50  # so that a few cold nodes do not decide what is ordinary for a pair
+MOST_TRUST = 0.6  # in the pair's own figure; else less would return, the more is cold
 
 Signs = dict[str, Vectors]  # each has a row for each cluster, and a column for each node or for all
 
@@ -56,6 +57,7 @@ class View:
         singly = self._own[staged] @ self.settings[cold].T
         tops = np.stack([np.sort(singly[row > 0], axis=0)[-2:] for row in members])
         usual = np.minimum(np.quantile(settings, ORDINARY, axis=1, keepdims=True), MOST_ORDINARY)
+        trust = min(count / (count + PRIOR_NODES), MOST_TRUST)
         return {
             "setting": settings,
             "memory": centroids @ self._own[cold].T,
@@ -64,6 +66,6 @@ class View:
             "second_entry": tops[:, 0],
             "best_neighbour": (centroids @ self._remarks.T)[:, self._around[cold]].max(axis=2),
             # A vague cluster is fairly close to much, and a narrow one is close by its wording.
-            "ordinary": (count * usual + PRIOR_NODES * PRIOR_COSINE) / (count + PRIOR_NODES),
+            "ordinary": trust * usual + (1 - trust) * PRIOR_COSINE,
             "narrow": np.linalg.norm(total, axis=1, keepdims=True) / members.sum(1, keepdims=True),
         }
